@@ -1,0 +1,69 @@
+// What one run knows of the world around it: the clock, the environment and how long it may take.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shared/limits.hpp"
+#include "shared/os/process.hpp"
+#include "shared/util/time.hpp"
+
+namespace rch {
+
+inline constexpr std::string_view k_product = "repo-context-hooks";
+
+struct Context {
+  std::vector<std::string_view> environment;  // "NAME=value"; the text outlives the context.
+  Seconds now = 0;
+  Deadline deadline{k_limits.command_budget};
+  // Failures that did not stop the run. A hook logs them for `doctor`; a command prints them.
+  Strings problems;
+
+  static Context of_process(std::chrono::milliseconds budget) {
+    return {os::environment(), std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()), Deadline(budget)};
+  }
+
+  // Empty if unset.
+  std::string_view env(std::string_view name) const {
+    for (std::string_view pair : environment) {
+      if (consume(pair, name) && consume(pair, "=")) {
+        return pair;
+      }
+    }
+    return {};
+  }
+
+  // Empty if HOME is not an absolute path.
+  std::string home() const { return path::is_absolute(env("HOME")) ? path::normal(env("HOME")) : ""; }
+
+  // The folder that `variable` names, else `below_home`. Empty if neither can be told.
+  std::string folder(std::string_view variable, std::string_view below_home) const {
+    if (path::is_absolute(env(variable))) {
+      return path::normal(env(variable));
+    }
+    return home().empty() ? "" : path::join(home(), below_home);
+  }
+  std::string user_config() const { return ours_in(folder("XDG_CONFIG_HOME", ".config")); }
+  std::string user_state() const { return ours_in(folder("XDG_STATE_HOME", ".local/state")); }
+
+  // Records a failure, and says whether there was none.
+  template <typename T>
+  bool tolerate(const Result<T>& result) {
+    if (!result) {
+      report(result.error().message);
+    }
+    return static_cast<bool>(result);
+  }
+  void report(std::string problem) {
+    if (std::ranges::find(problems, problem) == problems.end()) {
+      problems.push_back(std::move(problem));
+    }
+  }
+
+ private:
+  static std::string ours_in(const std::string& base) { return base.empty() ? "" : path::join(base, k_product); }
+};
+
+}  // namespace rch

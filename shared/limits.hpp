@@ -1,0 +1,80 @@
+// Every cap on an input, a stored value and a wait. docs/settings.md lists those that a user can meet.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace rch {
+
+struct Limits {
+  using Millis = std::chrono::milliseconds;
+  static constexpr size_t k_kib = 1024;
+  static constexpr size_t k_mib = 1024 * k_kib;
+
+  // Inputs, in bytes. Past one of these the input is refused by name.
+  size_t payload = 64 * k_mib;
+  size_t transcript_line = 128 * k_mib;
+  size_t document = 8 * k_mib;
+  size_t entry = 256 * k_kib;
+  size_t settings = 64 * k_kib;
+  size_t message = 16 * k_kib;
+  size_t state_file = 4 * k_mib;
+  size_t git_output = 4 * k_mib;
+  size_t json_depth = 256;
+  size_t secret_patterns = 64;
+
+  // How much of one long string is looked at: this much from its start and as much from its end.
+  size_t text_window = 32 * k_kib;
+  // A larger edited file is compared by size and time, not by content.
+  size_t hashed_file = 1 * k_mib;
+
+  // What a digest keeps: counts, then bytes of one item.
+  size_t prompts = 12;
+  size_t constraints = 12;
+  size_t plan_items = 30;
+  size_t files = 40;
+  size_t checks = 8;
+  size_t checkpoints = 6;
+  size_t open_calls = 32;
+  size_t side_transcripts = 32;
+  size_t prompt_bytes = 1600;
+  size_t trail_prompt_bytes = 400;
+  size_t reply_bytes = 1200;
+  size_t summary_bytes = 1200;
+  size_t checkpoint_bytes = 1200;
+  size_t line_bytes = 300;
+  size_t title_bytes = 110;
+  size_t path_bytes = 400;
+
+  // What a new session looks at, so that its cost does not grow with a repository's history.
+  size_t roster = 48;
+  size_t roster_finished = 4;
+  size_t roster_per_branch = 4;
+  size_t catch_up_sessions = 8;
+  size_t catalog_handoffs = 12;
+  size_t catalog_notes = 12;
+  size_t section_items = 8;
+  size_t view_items = 8;
+  size_t event_log = 512 * k_kib;
+
+  // The brief. Hosts cut at 10,000, and past that show only the first 2,000.
+  size_t brief_default = 8000;
+  size_t brief_most = 9500;
+  size_t brief_essentials = 2000;
+
+  // Waits. A host allows SessionEnd about a second in all.
+  Millis payload_wait{2000};
+  Millis hook_budget{4000};
+  Millis end_budget{700};
+  Millis git_wait{1500};
+  Millis command_budget{10000};
+
+  // Ages, in seconds.
+  int64_t idle = 15 * 60;
+  int64_t stale_work = 30 * 24 * 3600;
+};
+
+inline constexpr Limits k_limits;
+
+}  // namespace rch

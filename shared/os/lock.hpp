@@ -1,0 +1,71 @@
+// Kernel locks: they end with their process, so none is ever stale.
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <string>
+
+#include "shared/os/write.hpp"
+
+namespace rch::os {
+
+// Holds one byte of a lock file, so that one file serves any number of independent locks.
+class Lock {
+ public:
+  static Result<Lock> acquire(const std::string& file, uint32_t slot, const Deadline& deadline) {
+    Result<Descriptor> fd = create(file, O_RDWR, 0600, 0700);
+    if (!fd) {
+      return fd.error();
+    }
+    struct flock range {};
+    range.l_type = F_WRLCK;
+    range.l_whence = SEEK_SET;
+    range.l_start = slot;
+    range.l_len = 1;
+#ifdef F_OFD_SETLK
+    constexpr int k_try = F_OFD_SETLK;
+#else
+    constexpr int k_try = F_SETLK;
+#endif
+    for (long pause_ns = 100'000; ::fcntl(fd->get(), k_try, &range) != 0;) {
+      if (errno != EAGAIN && errno != EACCES && errno != EINTR) {
+        return errno_error(file);
+      }
+      if (deadline.passed()) {
+        return Error{format("{}: another process held this lock for too long", file)};
+      }
+      const timespec pause{0, pause_ns};
+      ::nanosleep(&pause, nullptr);
+      pause_ns = std::min(pause_ns * 2, 3'000'000L);
+    }
+    return Lock(std::move(fd).value());
+  }
+
+  // A line that the holder leaves in the lock file, for the next holder to find if this one is killed.
+  void set_note(std::string_view note) const {
+    const std::string record = std::string(note) + '\0';
+    std::ignore = ::pwrite(fd_.get(), record.data(), record.size(), 0);
+  }
+  std::string note() const { return read_note(fd_); }
+  // The same without taking the lock.
+  static std::string peek_note(const std::string& file) {
+    const Descriptor fd(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    return fd ? read_note(fd) : std::string();
+  }
+
+ private:
+  explicit Lock(Descriptor fd) : fd_(std::move(fd)) {}
+
+  static std::string read_note(const Descriptor& fd) {
+    std::array<char, PATH_MAX> note;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const ssize_t size = ::pread(fd.get(), note.data(), note.size(), 0);
+    return {note.data(), size > 0 ? ::strnlen(note.data(), static_cast<size_t>(size)) : 0};
+  }
+
+  Descriptor fd_;
+};
+
+}  // namespace rch::os

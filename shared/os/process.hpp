@@ -1,0 +1,156 @@
+// Running a program under a deadline, and this process's own standard streams and environment.
+#pragma once
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <string>
+#include <vector>
+
+#include "shared/os/write.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it in no header.
+
+namespace rch::os {
+
+// "NAME=value" pairs.
+inline std::vector<std::string_view> environment() {
+  std::vector<std::string_view> pairs;
+  for (char** pair = environ; *pair != nullptr; ++pair) {
+    pairs.emplace_back(*pair);
+  }
+  return pairs;
+}
+
+// A closed pipe and a full disk quota must be errors that we see, not signals that end us.
+inline void ignore_write_signals() {
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+}
+
+inline void print(std::string_view text) { write_all(STDOUT_FILENO, text); }
+inline void print_error(std::string_view text) { write_all(STDERR_FILENO, text); }
+
+// Appends what `fd` has, waiting for it until `deadline`. False at the end of input or of the time.
+inline bool read_some(int fd, std::string& into, const Deadline& deadline) {
+  for (;;) {
+    pollfd waiting{fd, POLLIN, 0};
+    const int ready = ::poll(&waiting, 1, static_cast<int>(deadline.left().count()));
+    // Reading in place, a page at first, keeps a small payload from touching memory that it does not need.
+    const size_t held = into.size();
+    into.resize(held + std::clamp<size_t>(held, 2048, 65536));
+    const ssize_t got = ready > 0 ? ::read(fd, into.data() + held, into.size() - held) : ready;
+    into.resize(held + static_cast<size_t>(std::max<ssize_t>(got, 0)));
+    if (got >= 0 || (errno != EINTR && errno != EAGAIN)) {
+      return got > 0;
+    }
+  }
+}
+
+inline bool read_input(std::string& into, const Deadline& deadline) { return read_some(STDIN_FILENO, into, deadline); }
+
+struct Command {
+  Strings arguments;    // The first is looked up on this process's PATH.
+  Strings environment;  // The child's whole environment.
+  std::string folder;   // Empty: ours.
+  std::string input;    // At most 16 KiB, which any pipe holds.
+  size_t most_output = size_t{4} << 20U;
+  bool with_errors = false;  // Standard error joins the output; otherwise it is dropped.
+};
+
+struct Finished {
+  int status = 0;  // The exit code, or 128 plus the signal.
+  std::string output;
+};
+
+namespace detail {
+
+struct Pipe {
+  Descriptor read;
+  Descriptor write;
+
+  Pipe() {
+    if (std::array<int, 2> ends{}; ::pipe(ends.data()) == 0) {
+      read = Descriptor(ends[0]);
+      write = Descriptor(ends[1]);
+      ::fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+      ::fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    }
+  }
+};
+
+inline std::vector<char*> c_strings(Strings& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) {
+    pointers.push_back(text.data());
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// The child leads a process group of its own, so that a deadline ends whatever it started too.
+inline Result<pid_t> spawn(Command& command, const Pipe& input, const Pipe& output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input.read.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.write.get(), STDOUT_FILENO);
+  if (command.with_errors) {
+    posix_spawn_file_actions_adddup2(&actions, output.write.get(), STDERR_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  }
+  if (!command.folder.empty()) {
+    posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  pid_t child = 0;
+  const int failure = ::posix_spawnp(&child, command.arguments[0].c_str(), &actions, &attributes,
+                                     c_strings(command.arguments).data(), c_strings(command.environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = failure;
+  return failure == 0 ? Result<pid_t>(child) : errno_error(command.arguments[0]);
+}
+
+}  // namespace detail
+
+// Fails if the program cannot start, prints too much or outlasts `deadline`; it is then killed.
+inline Result<Finished> run(Command command, const Deadline& deadline) {
+  detail::Pipe input;
+  detail::Pipe output;
+  if (!input.read || !output.read || !write_all(input.write.get(), command.input)) {
+    return errno_error(command.arguments[0]);
+  }
+  input.write = Descriptor();
+  const Result<pid_t> child = detail::spawn(command, input, output);
+  if (!child) {
+    return child.error();
+  }
+  output.write = Descriptor();
+
+  Finished finished;
+  const auto within_limits = [&] { return finished.output.size() <= command.most_output && !deadline.passed(); };
+  while (within_limits() && read_some(output.read.get(), finished.output, deadline)) {
+  }
+  for (long pause_ns = 10'000; within_limits(); pause_ns = std::min(pause_ns * 2, 2'000'000L)) {
+    int status = 0;
+    // An inherited SIG_IGN for SIGCHLD leaves no child to wait for, and so no status.
+    if (::waitpid(child.value(), &status, WNOHANG) != 0) {
+      finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+      return finished;
+    }
+    const timespec pause{0, pause_ns};
+    ::nanosleep(&pause, nullptr);
+  }
+  ::kill(-child.value(), SIGKILL);
+  ::waitpid(child.value(), nullptr, 0);
+  return Error{format("{}: {}", command.arguments[0], deadline.passed() ? "no answer in time" : "too much output")};
+}
+
+}  // namespace rch::os

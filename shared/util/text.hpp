@@ -1,0 +1,163 @@
+// Byte-level string helpers. Case rules are ASCII only, so nothing here needs a locale.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rch {
+
+using fmt::format;
+using Strings = std::vector<std::string>;
+using Words = std::initializer_list<std::string_view>;
+inline constexpr size_t k_npos = std::string_view::npos;
+
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_alpha(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_alnum(char c) { return is_alpha(c) || is_digit(c); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr char lower(char c) { return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
+
+inline std::string lower(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) {
+    c = lower(c);
+  }
+  return out;
+}
+
+inline std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_space(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != k_npos; }
+
+inline bool is_any(std::string_view text, Words words) { return std::ranges::find(words, text) != words.end(); }
+
+inline bool contains_any(std::string_view text, Words parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+inline bool starts_with_any(std::string_view text, Words prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+// Removes `prefix` from `text` if it is there.
+inline bool consume(std::string_view& text, std::string_view prefix) {
+  const bool found = text.starts_with(prefix);
+  if (found) {
+    text.remove_prefix(prefix.size());
+  }
+  return found;
+}
+
+// Removes and returns everything up to the first `separator`, which is dropped; all of `text` if there is none.
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const size_t end = text.find(separator);
+  const std::string_view head = text.substr(0, end);
+  text.remove_prefix(end == k_npos ? text.size() : end + 1);
+  return head;
+}
+
+// The text between the first `open` and the next `close` (or the end); empty without `open`.
+inline std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
+  const size_t start = text.find(open);
+  if (start == k_npos) {
+    return {};
+  }
+  text.remove_prefix(start + open.size());
+  return text.substr(0, text.find(close));
+}
+
+// A trailing separator adds no empty last part.
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    parts.push_back(take_until(text, separator));
+  }
+  return parts;
+}
+
+template <typename Range>
+std::string join(const Range& parts, std::string_view separator) {
+  std::string out;
+  std::string_view gap;
+  for (const auto& part : parts) {
+    out.append(gap).append(part);
+    gap = separator;
+  }
+  return out;
+}
+
+inline std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string out;
+  for (size_t at = 0; !from.empty() && (at = text.find(from)) != k_npos;) {
+    out.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return out.append(text);
+}
+
+// Trims, and turns each run of white space into one blank.
+inline std::string one_line(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  for (const char c : trim(text)) {
+    if (!is_space(c)) {
+      out += c;
+    } else if (out.back() != ' ') {
+      out += ' ';
+    }
+  }
+  return out;
+}
+
+// Lower-case ASCII words joined by dashes, safe in a file name; empty if `text` has none.
+inline std::string slug(std::string_view text, size_t most) {
+  std::string out;
+  for (const char c : text) {
+    if (out.size() >= most) {
+      break;
+    }
+    if (is_alnum(c)) {
+      out += lower(c);
+    } else if (!out.empty() && out.back() != '-') {
+      out += '-';
+    }
+  }
+  if (out.ends_with('-')) {
+    out.pop_back();
+  }
+  return out;
+}
+
+// The integer that `text` starts with.
+inline std::optional<int64_t> leading_integer(std::string_view text, int base = 10) {
+  int64_t value = 0;
+  const char* const begin = std::to_address(text.begin());
+  const auto parsed = std::from_chars(begin, begin + text.size(), value, base);
+  return parsed.ec == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+// "1 file", "2 files".
+inline std::string counted(size_t count, std::string_view noun) {
+  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace rch
