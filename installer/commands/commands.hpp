@@ -1,0 +1,14 @@
+// Each function describes the command in the file of the same name. installer/registry.cpp lists them.
+#pragma once
+
+#include "installer/command.hpp"
+
+namespace rch {
+
+Command install_command();
+Command uninstall_command();
+Command doctor_command();
+Command verify_command();
+Command platforms_command();
+
+}  // namespace rch
