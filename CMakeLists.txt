@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.21...3.25)
+project(repo-context-hooks VERSION 2.0.0 LANGUAGES C CXX)
+
+option(RCH_WERROR "Treat compiler warnings as errors" OFF)
+option(RCH_BUILD_TESTS "Build the unit tests if Catch2 is installed" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+# Sources are found by folder, so a new host, command or test needs no edit here.
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" platforms/*.cpp)
+file(GLOB_RECURSE installer_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" installer/*.cpp)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" platforms/* installer/*)
+set(setup_pattern "^platforms/(setup/|[^/]+/setup[^/]*$)")
+set(setup_sources ${host_sources})
+list(FILTER setup_sources INCLUDE REGEX "${setup_pattern}")
+list(FILTER host_sources EXCLUDE REGEX "${setup_pattern}")
+list(REMOVE_ITEM installer_sources installer/main.cpp)
+list(FILTER templates INCLUDE REGEX "/templates/")
+
+add_library(rch_core INTERFACE)
+target_include_directories(rch_core INTERFACE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(rch_core INTERFACE rch_warnings dep_simdjson dep_md4c dep_toml dep_fmt dep_xxhash)
+
+# LENIENT-BEGIN
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(list host_sources installer_sources)
+  if(NOT ${list})
+    set(${list} "${PROJECT_BINARY_DIR}/empty.cpp")
+  endif()
+endforeach()
+# LENIENT-END
+add_library(rch_hosts STATIC ${host_sources})
+target_link_libraries(rch_hosts PUBLIC rch_core)
+
+add_custom_command(
+  OUTPUT templates.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${PROJECT_BINARY_DIR}/templates.cpp" "-DFILES=${templates}"
+          -P cmake/EmbedTemplates.cmake
+  DEPENDS ${templates} cmake/EmbedTemplates.cmake
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  VERBATIM)
+set_source_files_properties("${PROJECT_BINARY_DIR}/templates.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_library(rch_setup STATIC ${setup_sources} "${PROJECT_BINARY_DIR}/templates.cpp")
+target_link_libraries(rch_setup PUBLIC rch_hosts dep_utf8proc dep_dtl)
+
+add_library(rch_installer STATIC ${installer_sources})
+target_compile_definitions(rch_installer PUBLIC RCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rch_installer PUBLIC rch_setup dep_cli11)
+
+# Everything that is installed. The build tree has the layout of an installed one, so it can be run in place.
+add_custom_target(programs)
+
+function(rch_add_program name folder source)
+  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/${source}") # LENIENT
+    file(GLOB unused CONFIGURE_DEPENDS "${source}") # LENIENT
+    add_library(${name} STATIC "${PROJECT_BINARY_DIR}/empty.cpp") # LENIENT
+    return() # LENIENT
+  endif() # LENIENT
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  target_link_libraries(${name} PRIVATE rch_lean)
+  add_dependencies(programs ${name})
+  install(CODE "rch_install_program([==[$<TARGET_FILE:${name}>]==] ${folder})")
+endfunction()
+
+install(SCRIPT cmake/InstallProgram.cmake)
+
+rch_add_program(repo-context-hooks bin installer/main.cpp)
+target_link_libraries(repo-context-hooks PRIVATE rch_installer)
+
+foreach(hook session-start pre-compact stop session-end prompt)
+  string(REPLACE "-" "_" stem ${hook})
+  rch_add_program(${hook} libexec/repo-context-hooks hooks/${stem}.cpp)
+  target_link_libraries(${hook} PRIVATE rch_hosts rch_static)
+endforeach()
+
+if(RCH_BUILD_TESTS)
+  include(cmake/UnitTests.cmake)
+endif()

@@ -1,0 +1,42 @@
+# Source archives, each pinned by its hash.
+set(RCH_ARCHIVE_DIR "${PROJECT_BINARY_DIR}/archives" CACHE PATH
+    "Where source archives are kept, as NAME.tar.gz. Fill it beforehand to build offline")
+
+# Unpacks an archive and sets <name>_dir to its top folder. The archive comes from RCH_ARCHIVE_DIR, else from Debian's
+# source package of the same name if DEBIAN says that it holds the same bytes, else from URL.
+function(rch_unpack name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DEBIAN" "URL;SHA256" "")
+  string(SUBSTRING ${arg_SHA256} 0 8 pin)
+  set(folder "${PROJECT_BINARY_DIR}/deps/${name}-${pin}")
+  set(${name}_dir "${folder}" PARENT_SCOPE)
+  if(EXISTS "${folder}")
+    return()
+  endif()
+
+  set(archive "${RCH_ARCHIVE_DIR}/${name}.tar.gz")
+  file(MAKE_DIRECTORY "${RCH_ARCHIVE_DIR}")
+  if(NOT EXISTS "${archive}" AND arg_DEBIAN)
+    execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/scripts/debian-source.sh" ${name} "${archive}")
+  endif()
+  if(NOT EXISTS "${archive}")
+    message(STATUS "Downloading ${arg_URL}")
+    file(DOWNLOAD "${arg_URL}" "${archive}.part" STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 60)
+    list(POP_FRONT status code)
+    if(NOT code EQUAL 0)
+      file(REMOVE "${archive}.part")
+      message(FATAL_ERROR "Cannot download ${arg_URL}: ${status}. Save it as ${archive} and try again.")
+    endif()
+    file(RENAME "${archive}.part" "${archive}")
+  endif()
+  file(SHA256 "${archive}" actual)
+  if(NOT actual STREQUAL arg_SHA256)
+    message(FATAL_ERROR "${archive} has SHA-256 ${actual}, not ${arg_SHA256}. Delete it and try again.")
+  endif()
+
+  # The folder appears only when complete, so an interrupted run leaves nothing that passes for it.
+  file(REMOVE_RECURSE "${folder}.part")
+  file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}.part")
+  file(GLOB top "${folder}.part/*")
+  file(RENAME "${top}" "${folder}")
+  file(REMOVE_RECURSE "${folder}.part")
+endfunction()

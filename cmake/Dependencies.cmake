@@ -1,0 +1,82 @@
+# Third-party libraries, as dep_* targets. The system's copy comes first, and a pinned archive stands in for it.
+include(CheckCXXSourceCompiles)
+include(cmake/Archives.cmake)
+
+set(github https://github.com)
+
+# Compiled third-party code is optimised in every build type: it is built once, and nobody steps through it.
+function(rch_compiled_dependency name source)
+  add_library(dep_${name} STATIC "${source}")
+  set_target_properties(dep_${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(dep_${name} PRIVATE -O2 -DNDEBUG -w)
+endfunction()
+
+# Sets <name>_include to the folder that holds `header`. In the archive, that folder is `subfolder`.
+function(rch_find_headers name header subfolder)
+  find_path(RCH_${name}_INCLUDE ${header})
+  if(RCH_${name}_INCLUDE)
+    set(${name}_include "${RCH_${name}_INCLUDE}" PARENT_SCOPE)
+  else()
+    rch_unpack(${name} ${ARGN})
+    set(${name}_include "${${name}_dir}/${subfolder}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(rch_header_dependency name)
+  rch_find_headers(${name} ${ARGN})
+  add_library(dep_${name} INTERFACE)
+  target_include_directories(dep_${name} SYSTEM INTERFACE "${${name}_include}")
+endfunction()
+
+# Distributions ship simdjson and md4c as shared libraries only, so a static hook always needs their sources.
+rch_unpack(simdjson DEBIAN URL ${github}/simdjson/simdjson/archive/refs/tags/v3.0.1.tar.gz
+           SHA256 156b1bc5eb0561b2bd166b46d191fd3d95a3e709cc63761477d3b7aec2b6e9ed)
+rch_compiled_dependency(simdjson "${simdjson_dir}/singleheader/simdjson.cpp")
+target_include_directories(dep_simdjson SYSTEM PUBLIC "${simdjson_dir}/singleheader")
+# The AVX2 and portable kernels are enough; the other two cost 68 KiB in every hook.
+target_compile_definitions(dep_simdjson PUBLIC SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_WESTMERE=0)
+
+rch_unpack(md4c DEBIAN URL ${github}/mity/md4c/archive/refs/tags/release-0.4.8.tar.gz
+           SHA256 4a457df853425b6bb6e3457aa1d1a13bccec587a04c38c622b1013a0da41439f)
+rch_compiled_dependency(md4c "${md4c_dir}/src/md4c.c")
+target_include_directories(dep_md4c SYSTEM PUBLIC "${md4c_dir}/src")
+
+# By default toml++ and fmt pull in streams and locales, which add 600 KiB to a static program.
+rch_find_headers(toml toml++/toml.h include URL ${github}/marzer/tomlplusplus/archive/refs/tags/v3.4.0.tar.gz
+                 SHA256 8517f65938a4faae9ccf8ebb36631a38c1cadfb5efa85d9a72e15b9e97d25155)
+file(CONFIGURE OUTPUT deps/toml.cpp CONTENT "#define TOML_IMPLEMENTATION\n#include <toml++/toml.h>\n")
+rch_compiled_dependency(toml "${PROJECT_BINARY_DIR}/deps/toml.cpp")
+target_include_directories(dep_toml SYSTEM PUBLIC "${toml_include}")
+check_cxx_source_compiles(
+  "#include <charconv>\nint main() { double d; char s[8] = {}; std::from_chars(s, s + 1, d); }" RCH_FLOAT_CHARCONV)
+target_compile_definitions(dep_toml PUBLIC TOML_HEADER_ONLY=0 TOML_EXCEPTIONS=0 TOML_ENABLE_FORMATTERS=0
+                                           TOML_FLOAT_CHARCONV=$<BOOL:${RCH_FLOAT_CHARCONV}>)
+
+rch_header_dependency(fmt fmt/format.h include URL ${github}/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz
+                      SHA256 5dea48d1fcddc3ec571ce2058e13910a0d4a6bab4cc09a809d8b1dd1c88ae6f2)
+# The second definition turns locales off in older versions, the third in newer ones.
+target_compile_definitions(dep_fmt INTERFACE FMT_HEADER_ONLY=1 "FMT_STATIC_THOUSANDS_SEPARATOR=','" FMT_USE_LOCALE=0)
+
+rch_header_dependency(xxhash xxhash.h . DEBIAN URL ${github}/Cyan4973/xxHash/archive/refs/tags/v0.8.1.tar.gz
+                      SHA256 3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c)
+target_compile_definitions(dep_xxhash INTERFACE XXH_INLINE_ALL)
+
+# The rest is for the command line only.
+rch_header_dependency(cli11 CLI/CLI.hpp include URL ${github}/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
+                      SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
+
+rch_header_dependency(dtl dtl/dtl.hpp . URL ${github}/cubicdaiya/dtl/archive/refs/tags/v1.20.tar.gz
+                      SHA256 579f81bca88f4b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f64cb08979f54d)
+
+find_path(RCH_utf8proc_INCLUDE utf8proc.h)
+find_library(RCH_utf8proc_LIBRARY libutf8proc.a)
+if(RCH_utf8proc_INCLUDE AND RCH_utf8proc_LIBRARY)
+  add_library(dep_utf8proc INTERFACE)
+  target_include_directories(dep_utf8proc SYSTEM INTERFACE "${RCH_utf8proc_INCLUDE}")
+  target_link_libraries(dep_utf8proc INTERFACE "${RCH_utf8proc_LIBRARY}")
+else()
+  rch_unpack(utf8proc DEBIAN URL ${github}/JuliaStrings/utf8proc/archive/refs/tags/v2.8.0.tar.gz
+             SHA256 a0a60a79fe6f6d54e7d411facbfcc867a6e198608f2cd992490e46f04b1bcecc)
+  rch_compiled_dependency(utf8proc "${utf8proc_dir}/utf8proc.c")
+  target_include_directories(dep_utf8proc SYSTEM PUBLIC "${utf8proc_dir}")
+endif()
