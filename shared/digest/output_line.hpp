@@ -1,0 +1,203 @@
+// What one line of a test runner's, compiler's or linter's output says.
+#pragma once
+
+#include "shared/util/words.hpp"
+
+namespace rch::output {
+
+enum class Says : uint8_t {
+  nothing,
+  passed,      // a summary of a run that passed
+  failed,      // a summary of a run that failed
+  test,        // the name of a test that failed
+  heading,     // a failed test's or file's name that proves nothing alone
+  diagnostic,  // a compiler's or linter's error, with its place
+  error,       // an exception or error message, which a passing test may also have logged
+  detail,      // an expected or actual value
+  place,       // a file and line
+};
+
+// Whether `line` starts like `shape`, in which '#' is a number and '*' is any text up to the part that follows.
+inline bool fits(std::string_view line, std::string_view shape) {
+  while (!shape.empty()) {
+    if (consume(shape, "#")) {
+      const size_t digits = skip_while(line, 0, is_digit);
+      if (digits == 0) {
+        return false;
+      }
+      line.remove_prefix(digits);
+    } else if (consume(shape, "*")) {
+      const size_t at = line.find(shape.substr(0, shape.find_first_of("#*")));
+      if (at == k_npos) {
+        return false;
+      }
+      line.remove_prefix(at);
+    } else if (line.starts_with(shape.front())) {
+      line.remove_prefix(1);
+      shape.remove_prefix(1);
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+// `shapes` are separated by '|'.
+inline bool fits_any(std::string_view line, std::string_view shapes) {
+  while (!shapes.empty()) {
+    if (fits(line, take_until(shapes, '|'))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Removes a leading "file.ext:12:5:" or "file.ext(12,5):". Returns how many numbers it had: 0 if there was none.
+inline int consume_place(std::string_view& line) {
+  const size_t end = skip_while(line, fits(line, "C:\\") ? 2 : 0, [](char c) { return !is_one_of(c, " :("); });
+  const size_t dot = line.substr(0, end).rfind('.');
+  const std::string_view rest = line.substr(end);
+  if (dot == k_npos || !is_alpha(char_at(line, dot + 1)) || !fits_any(rest, ":#|(#,#)|(#):|:[#,#]")) {
+    return 0;
+  }
+  line = trim(rest.substr(skip_while(rest, 0, [](char c) { return is_digit(c) || is_one_of(c, ":(),[]"); })));
+  consume(line, "- ");
+  return fits_any(rest, ":#:#|(#,#)|:[#,#]") ? 2 : 1;
+}
+
+// Reads tallies such as "2 failed, 5 passed", "Failures: 0" and "ℹ fail 1". A line with other words is no tally.
+inline Says read_tally(std::string_view line) {
+  constexpr std::string_view k_bad = "failed failing failure failures fail error errors errored offense offenses";
+  constexpr std::string_view k_good = "passed passing pass succeeded";
+  constexpr std::string_view k_neutral =
+      "tests test suites files file cases assertions examples example runs run total skipped skip skips ignored "
+      "measured filtered out finished in s ms m of and found checked source warning warnings deselected xfailed "
+      "xpassed pending todo result ok info problem problems generated inspected detected completed duration time "
+      "elapsed sec doctests doctest excluded rerun subtests summary snapshots with as expected fixed remaining";
+  if (std::ranges::none_of(line, is_digit)) {
+    return Says::nothing;
+  }
+  const std::string text = lower(line);
+  bool bad = false;
+  bool good = false;
+  std::optional<int64_t> number;  // the number just before this word
+  for (size_t at = 0; at < text.size();) {
+    if (is_digit(text[at])) {
+      number = leading_integer(std::string_view(text).substr(at));
+      at = skip_while(text, at, is_digit);
+    } else if (!is_alpha(text[at])) {
+      number = is_one_of(text[at], " %") ? number : std::nullopt;
+      ++at;
+    } else {
+      const size_t end = skip_while(text, at, is_alpha);
+      const std::string_view word = std::string_view(text).substr(at, end - at);
+      const std::string_view rest = std::string_view(text).substr(end);
+      const bool labels = fits_any(rest, ": |=#") || (!number && fits(rest, " #") && is_listed(word, "fail pass"));
+      const auto count = labels ? leading_integer(trim(rest.substr(1))) : number;
+      if (is_listed(word, k_bad)) {
+        const bool foreseen = rest.starts_with(" as expected");
+        bad = bad || (count > 0 && !foreseen);
+        good = good || count == 0;
+      } else if (is_listed(word, k_good)) {
+        good = good || count > 0;
+      } else if (!is_listed(word, k_neutral)) {
+        return Says::nothing;
+      }
+      number = is_listed(word, "test tests") ? number : std::nullopt;
+      at = end;
+    }
+  }
+  return bad ? Says::failed : good ? Says::passed : Says::nothing;
+}
+
+// "ValueError: bad", "java.io.IOException" or "AssertionError [ERR_ASSERTION]: ...".
+inline bool is_exception(std::string_view line) {
+  const size_t end = skip_while(line, 0, [](char c) { return is_identifier(c) || is_one_of(c, ".:"); });
+  std::string_view name = line.substr(0, end);
+  const bool message = name.ends_with(':');
+  name.remove_suffix(message ? 1 : 0);
+  return (name.ends_with("Error") || name.ends_with("Exception") || name.ends_with("Failure")) &&
+         (message || (end == line.size() && name.size() > 9) || line.substr(end).starts_with(" ["));
+}
+
+inline Says read_placed(std::string_view line, std::string_view message, int numbers) {
+  if (fits_any(message, "warning|note|Warning|*Warning: |info|required from|in ")) {
+    return Says::nothing;
+  }
+  if (fits_any(message, "FAILED:|Failure")) {
+    return Says::test;
+  }
+  const bool lint_code = fits(message.substr(skip_while(message, 0, is_upper)), "#") && is_upper(char_at(message, 0));
+  if (fits_any(message, "error|fatal error|Error|ERROR|runtime error")) {
+    return numbers == 2 || contains(line, ".java:") ? Says::diagnostic : Says::error;
+  }
+  if (numbers == 2 && !message.empty() && (lint_code || contains(line, ".go:"))) {
+    return Says::diagnostic;
+  }
+  if (fits(line, "*_test.go:#: ")) {
+    return Says::detail;
+  }
+  return fits(message, "*Assertion *failed") ? Says::error : Says::place;
+}
+
+// `line` is trimmed.
+inline Says read_line(std::string_view line) {
+  if (line == "OK" || line == "PASS" ||
+      fits_any(line,
+               "OK (|ok  \t|ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
+               "BUILD SUCCESS|[INFO] BUILD SUCCESS|Build succeeded|Success: no issues|✓ built in")) {
+    return Says::passed;
+  }
+  if (fits_any(line,
+               "FAILED (|FAIL\t|test result: FAILED|BUILD FAIL|[INFO] BUILD FAIL|Build FAILED|FAILURES!|Failed!|"
+               "error: could not compile|error: test failed|ninja: build stopped|Found # error|Would reformat|"
+               "[warn] Code style issues") ||
+      line == "FAIL") {
+    return line.starts_with("Found 0") ? Says::passed : Says::failed;
+  }
+  if (starts_with_any(line, {"make", "gmake"}) && contains(line, ": *** ")) {
+    return line.ends_with("(ignored)") ? Says::nothing : Says::failed;
+  }
+  if (fits(line, "not ok ")) {
+    return contains_any(line, {"# TODO", "# SKIP"}) ? Says::nothing : Says::test;
+  }
+  if (const Says tally = read_tally(line); tally != Says::nothing) {
+    return tally;
+  }
+  if (fits_any(line,
+               "--- FAIL: |FAILED |FAIL |FAIL: |ERROR: test*(|ERROR *.py::|ERROR collecting|[  FAILED  ] |✕ |"
+               "test * ... FAILED|---- * stdout ----|#/# Test |# - * (Failed)|rspec ./|(fail) |"
+               "[ERROR] *<<< |Failed * [#|*.py::* FAILED|*.py::* ERROR|* > * FAILED") &&
+      (!fits(line, "#/# Test ") || (contains(line, "***") && !contains(line, "***Skipped")))) {
+    return Says::test;
+  }
+  if (fits_any(line, "● |✖ |× |✗ |✘ |#) |___* test|___* Test|___* ERROR|FAILED: ") && !fits(line, "● Console") &&
+      !fits(line, "✖ failing tests")) {
+    return Says::heading;
+  }
+  std::string_view message = line;
+  const bool marked = consume(message, "[ERROR] ") || consume(message, "e: ") || consume(message, "vet: ");
+  if (const int numbers = consume_place(message); numbers > 0) {
+    return marked ? Says::diagnostic : read_placed(line, message, numbers);
+  }
+  if (fits_any(line, "error[E#]|error TS#|#:# * error  |#:#  error|CMake Error|*: undefined reference to")) {
+    return Says::diagnostic;
+  }
+  if (is_exception(line) ||
+      fits_any(line,
+               "E   |error: |fatal error: |panic: |thread '* panicked at|Exception in thread|assertion *failed|"
+               "Segmentation fault|==#==ERROR|PHP Fatal error|PHP Parse error|Failure/Error:|"
+               "npm error Missing script|*: command not found|*: No module named ")) {
+    return Says::error;
+  }
+  if (fits_any(line,
+               "Expected|expected|Received|Actual:|actual|left: |right: |got: |Which is:|Value of:|REQUIRE|"
+               "CHECK|Failed asserting|Assert.")) {
+    return Says::detail;
+  }
+  const bool own_code = !contains_any(
+      line, {"node_modules", "node:", "site-packages", "/lib/python", "<frozen", "org.junit", "java.base", "/rustc/"});
+  return own_code && fits_any(line, "File \"*\", line #|--> |at *.*:#|❯ *:#|test at ") ? Says::place : Says::nothing;
+}
+
+}  // namespace rch::output
