@@ -25,6 +25,18 @@ inline bool is_assignment(std::string_view word) {
   return end > 0 && char_at(word, end) == '=';
 }
 
+// The words of `docker [compose] run|exec [options] NAME`, or 0.
+inline size_t container_size(Arguments words) {
+  size_t at = words.size() > 1 && words[1] == "compose" ? 2 : 1;
+  if (at >= words.size() || !is_listed(words[at], "run exec")) {
+    return 0;
+  }
+  for (++at; at < words.size() && words[at].starts_with('-'); ++at) {
+    at += is_listed(words[at], "-e -v -w -u -p --env --volume --workdir --user --name --network") ? 1U : 0U;
+  }
+  return std::min(at + 1, words.size());
+}
+
 // How many leading words only launch the command that follows.
 inline size_t wrapper_size(Arguments words) {
   const std::string_view program = program_name(words.front());
@@ -39,6 +51,9 @@ inline size_t wrapper_size(Arguments words) {
   if ((second == "run" && is_listed(program, "uv poetry pipenv pdm rye pipx conda pixi coverage")) ||
       (is_listed(second, "exec dlx x") && is_listed(program, "bundle npm pnpm yarn bun mise"))) {
     return 2;
+  }
+  if (is_listed(program, "docker podman docker-compose")) {
+    return container_size(words);
   }
   if (is_listed(program, "python pypy py php")) {
     for (size_t at = 1; at < std::min<size_t>(words.size(), 6) && !words[at].ends_with(".py"); ++at) {
@@ -99,6 +114,7 @@ inline void read_script(std::string_view script, int depth, CommandKind& kind, s
     link = command.then;
     const size_t before = checks.size();
     if (words.empty()) {
+      kind.writes = kind.writes || std::ranges::any_of(command.outputs, is_work_file);
       continue;
     }
     if (words.front() == "set" && words.size() > 1 && words[1].starts_with('-')) {
@@ -154,10 +170,11 @@ inline bool mentions(std::string_view text, std::string_view name, bool whole) {
 
 inline bool names_failure(std::string_view target, std::string_view failure) {
   if (!consume(target, std::string_view(&k_filter, 1))) {
-    // Runners print a file with or without its folder, and a test with or without its file.
-    const size_t last = target.find_last_of(contains(target, "::") ? ":" : "/");
-    return mentions(failure, target, true) ||
-           (contains_listed(target, ". ::") && mentions(failure, target.substr(last + 1), true));
+    // Runners print a file with or without its folder, and a test apart from its file.
+    const std::string_view path = target.substr(0, target.find("::"));
+    const std::string_view name = contains(path, ".") ? path.substr(path.rfind('/') + 1) : path;
+    return mentions(failure, name, true) &&
+           (path == target || mentions(failure, target.substr(target.rfind(':') + 1), true));
   }
   const std::string names = replace_all(replace_all(target, "+or+", "|"), "+", " ");
   return std::ranges::any_of(split(names, '|'), [&](std::string_view name) {

@@ -17,129 +17,209 @@ struct Line {
   bool chosen = false;
 };
 
+// Some lines mean what the line above them announces.
+inline Says read_under(std::string_view text, std::string_view above) {
+  constexpr size_t k_catch_rule = 79;
+  const Says says = read_line(text);
+  const auto opens_panic = [](std::string_view line) {
+    return fits(line, "thread '*panicked at") && line.ends_with(':');
+  };
+  if (opens_panic(text)) {
+    return Says::place;
+  }
+  if (text == "error: |-" || (text.starts_with("--> ") && above.starts_with("warning"))) {
+    return Says::nothing;
+  }
+  if (opens_panic(above) || above == "error: |-") {
+    return Says::error;
+  }
+  if (says != Says::nothing) {
+    return says;
+  }
+  if (above == "with expansion:" || above.ends_with("strictly equal:") ||
+      (fits(above, "#/# Test ") && contains(above, "***") && !fits(text, "Start "))) {
+    return Says::detail;
+  }
+  return above.size() == k_catch_rule && above.find_first_not_of('-') == k_npos ? Says::heading : Says::nothing;
+}
+
+// Others change the meaning of the lines above them.
+inline void revise_above(std::vector<Line>& above, const Line& line) {
+  Line& last = above.back();
+  if (line.text.starts_with("--> ") && is_upper(last.text.front()) &&
+      fits(last.text.substr(skip_while(last.text, 0, is_upper)), "# ")) {
+    last.says = Says::diagnostic;  // Ruff states a finding above its place.
+  } else if (line.says == Says::place && line.text.starts_with("File \"")) {
+    // Of a Python traceback's frames, the last one matters.
+    for (size_t back = 1; back <= std::min<size_t>(3, above.size()); ++back) {
+      if (Line& frame = above[above.size() - back]; frame.text.starts_with("File \"")) {
+        frame.says = Says::nothing;
+      }
+    }
+  }
+}
+
 inline std::vector<Line> read_lines(std::string_view output) {
   std::vector<Line> lines;
-  std::string_view previous;
+  std::string_view above;
   while (!output.empty()) {
     const std::string_view text = trim(take_until(output, '\n'));
     if (text.empty()) {
       continue;
     }
-    Says says = read_line(text.substr(0, k_line_window));
-    if (says == Says::nothing && fits(previous, "thread '*panicked at") && previous.ends_with(':')) {
-      says = Says::error;  // Rust prints a panic's message under its place.
+    const Line line{text, read_under(text.substr(0, k_line_window), above)};
+    if (!lines.empty()) {
+      revise_above(lines, line);
     }
-    if (says == Says::error && fits(text, "thread '*panicked at") && text.ends_with(':')) {
-      says = Says::place;
-    }
-    // ESLint names a file above its findings, and ruff states a finding above its place.
-    const bool under_file = says == Says::diagnostic && is_digit(text.front()) && !contains(previous, " ");
-    const bool under_rule = text.starts_with("--> ") && is_upper(char_at(previous, 0)) &&
-                            fits(previous.substr(skip_while(previous, 0, is_upper)), "# ");
-    if (!lines.empty() && lines.back().says == Says::nothing && (under_file || under_rule)) {
-      lines.back().says = under_file ? Says::heading : Says::diagnostic;
-    }
-    if (says == Says::place && text.starts_with("--> ") && previous.starts_with("warning")) {
-      says = Says::nothing;
-    }
-    // In a Python traceback the last frame is the one that matters.
-    if (says == Says::place && text.starts_with("File \"")) {
-      for (size_t back = 1; back <= std::min<size_t>(3, lines.size()); ++back) {
-        if (Line& frame = lines[lines.size() - back]; frame.text.starts_with("File \"")) {
-          frame.says = Says::nothing;
-        }
-      }
-    }
-    lines.push_back({text, says});
-    previous = text;
+    lines.push_back(line);
+    above = text.substr(0, k_line_window);
   }
   return lines;
 }
 
-// Forgets the errors that a passing summary follows, which tests logged on purpose. Returns whether any failure is
-// left.
-inline bool keep_real_failures(std::vector<Line>& lines) {
-  const auto proves = [](const Line& line) {
-    return line.says == Says::test || line.says == Says::failed || line.says == Says::diagnostic;
-  };
-  if (std::ranges::any_of(lines, proves)) {
-    return true;
+// Tests log errors on purpose, so beside a passing summary only a runner's or a compiler's own verdict counts.
+inline bool shows_failure(const std::vector<Line>& lines) {
+  bool passed = false;
+  bool error = false;
+  bool test_since_pass = false;
+  for (const Line& line : lines) {
+    if (line.says == Says::failed || line.says == Says::diagnostic || line.text.starts_with("--- FAIL: ")) {
+      return true;
+    }
+    passed = passed || line.says == Says::passed;
+    error = error || line.says == Says::error;
+    test_since_pass = line.says == Says::test || (test_since_pass && line.says != Says::passed);
   }
-  size_t start = lines.size();
-  while (start > 0 && lines[start - 1].says != Says::passed) {
-    --start;
-  }
-  lines.erase(lines.begin(), lines.begin() + static_cast<ptrdiff_t>(start));
-  return std::ranges::any_of(lines, [](const Line& line) { return line.says == Says::error; });
+  return test_since_pass || (error && !passed);
 }
 
+// Picks the first failure's name, cause and place. Further failures and the tally fill what room is left.
 class Chooser {
  public:
-  explicit Chooser(std::vector<Line>& lines) : lines_(lines) {}
+  explicit Chooser(std::vector<Line> lines) : lines_(std::move(lines)) {}
 
-  // Chooses the first new line of this kind from `start` on, or failing that the nearest before. Returns its index.
-  size_t choose(Says says, size_t start = 0) {
-    start = start == k_npos ? 0 : start;
-    for (size_t step = 0; step < lines_.size() && chosen_.size() < k_failure_lines; ++step) {
-      const size_t at = start + step < lines_.size() ? start + step : lines_.size() - 1 - step;
-      Line& line = lines_[at];
-      if (line.says == says && std::ranges::find(chosen_, line.text) == chosen_.end()) {
-        line.chosen = true;
-        chosen_.push_back(line.text);
+  Strings choose() && {
+    const size_t diagnostic = find(Says::diagnostic, 0);
+    if (diagnostic == k_npos) {
+      choose_test();
+    } else {
+      choose_diagnostics(diagnostic);
+    }
+    for (const Says says : {Says::test, Says::failed, Says::test, Says::diagnostic}) {
+      take(find(says, 0));
+    }
+    Strings chosen;
+    for (const Line& line : lines_) {
+      if (line.chosen) {
+        chosen.emplace_back(line.text);
+      }
+    }
+    return chosen.empty() ? Strings{"FAIL"} : chosen;  // Go's bare verdict is the one line that find passes over.
+  }
+
+ private:
+  // The first line of a kind from `start` that adds something. A `reach` also stops at the next test.
+  [[nodiscard]] size_t find(Says says, size_t start, size_t reach = k_npos) const {
+    for (size_t at = start; at < lines_.size() && at - start < reach; ++at) {
+      if (reach != k_npos && at > start && lines_[at].says == Says::test) {
+        break;
+      }
+      if (lines_[at].says == says && lines_[at].text != "FAIL" &&
+          std::ranges::find(taken_, lines_[at].text) == taken_.end()) {
         return at;
       }
     }
     return k_npos;
   }
 
- private:
-  std::vector<Line>& lines_;
-  std::vector<std::string_view> chosen_;
+  [[nodiscard]] size_t find_cause(size_t start) const {
+    return std::min(find(Says::error, start), find(Says::detail, start));
+  }
+
+  [[nodiscard]] std::string_view text(size_t at) const { return at < lines_.size() ? lines_[at].text : ""; }
+
+  void take(size_t at) {
+    if (at < lines_.size() && !lines_[at].chosen && taken_.size() < k_failure_lines) {
+      lines_[at].chosen = true;
+      taken_.push_back(lines_[at].text);
+    }
+  }
+
+  void choose_diagnostics(size_t first) {
+    take(first);
+    // ESLint names a file above its findings.
+    size_t file = first;
+    while (file > 0 && is_digit(text(file).front())) {
+      --file;
+    }
+    if (!contains(text(file), " ")) {
+      take(file);
+    }
+    if (text(first + 1).starts_with("--> ")) {
+      take(first + 1);
+    } else if (text(first + 3).starts_with("symbol: ")) {
+      take(first + 3);
+    }
+    take(find(Says::test, 0));
+    take(find(Says::diagnostic, 0));
+    take(find(Says::diagnostic, 0));
+  }
+
+  void choose_test() {
+    const size_t test = find(Says::test, 0);
+    const size_t heading = find(Says::heading, 0);
+    size_t start = heading != k_npos ? heading : test != k_npos ? test : 0;
+    // Mocha and node:test explain their failures under the tally.
+    if (const size_t again = find(Says::heading, find(Says::failed, 0)); again != k_npos && test == k_npos) {
+      start = again;
+    }
+    // With -v, Go prints a test's messages above its verdict.
+    while (start > 0 && lines_[start - 1].says == Says::detail) {
+      --start;
+    }
+    size_t cause = find_cause(start);
+    if (cause == k_npos) {
+      cause = find_cause(0);
+      start = std::min(start, cause);
+    }
+    const size_t place = text(test).ends_with("FAILED:") ? test : find(Says::place, start);
+    // Some verdicts name only a file, and a Rust panic names its test itself.
+    const bool nameless =
+        test == k_npos || place == test || (fits(text(test), "FAIL ") && !contains(text(test), " > "));
+    if (!text(place).starts_with("thread '")) {
+      take(nameless && heading != k_npos ? heading : test);
+    }
+    take(cause);
+    const bool open_ended = text(cause).ends_with(':');
+    if (open_ended) {
+      take_values(cause);
+    }
+    if (!fits(text(cause), "*_test.go:#")) {
+      take(place);
+    }
+    // Expected and actual come as a pair, and one alone says little.
+    if (!open_ended && cause != k_npos &&
+        (lines_[cause].says == Says::detail || taken_.size() + 2 <= k_failure_lines)) {
+      take_values(cause);
+    }
+  }
+
+  void take_values(size_t cause) {
+    constexpr size_t k_near = 5;
+    take(find(Says::detail, cause, k_near));
+    take(find(Says::detail, cause, k_near));
+  }
+
+  std::vector<Line> lines_;
+  std::vector<std::string_view> taken_;
 };
 
 }  // namespace output
 
 // At most four whole, trimmed lines in the order of the output; none if the output shows no failure.
 inline Strings failure_lines(std::string_view text) {
-  using output::Says;
   std::vector<output::Line> lines = output::read_lines(text);
-  if (!output::keep_real_failures(lines)) {
-    return {};
-  }
-  output::Chooser chooser(lines);
-  // The first failure's name, cause and place come first; further failures and the tally fill what room is left.
-  const size_t diagnostic = chooser.choose(Says::diagnostic);
-  size_t name = chooser.choose(Says::test);
-  if (name == k_npos || lines[name].text.starts_with("FAIL ")) {
-    name = std::min(name, chooser.choose(Says::heading));
-  }
-  if (diagnostic != k_npos) {
-    if (diagnostic + 1 < lines.size() && lines[diagnostic + 1].text.starts_with("--> ")) {
-      chooser.choose(Says::place, diagnostic);
-    }
-    chooser.choose(Says::diagnostic);
-    chooser.choose(Says::diagnostic);
-  } else {
-    const auto first = std::ranges::find_if(
-        lines, [](const output::Line& line) { return line.says == Says::test || line.says == Says::heading; });
-    const size_t start = first == lines.end() ? 0 : static_cast<size_t>(first - lines.begin());
-    const size_t error = chooser.choose(Says::error, start);
-    if (error == k_npos) {
-      chooser.choose(Says::detail, start);
-      chooser.choose(Says::detail, start);
-    }
-    chooser.choose(Says::place, start);
-  }
-  for (const Says says : {Says::test, Says::failed, Says::test, Says::diagnostic}) {
-    chooser.choose(says);
-  }
-  Strings chosen;
-  for (const output::Line& line : lines) {
-    if (line.chosen) {
-      chosen.emplace_back(line.text);
-    }
-  }
-  return chosen;
+  return output::shows_failure(lines) ? output::Chooser(std::move(lines)).choose() : Strings();
 }
 
 // The last two lines that say something, for a failure that failure_lines does not recognise.

@@ -117,7 +117,13 @@ inline bool is_exception(std::string_view line) {
   const bool message = name.ends_with(':');
   name.remove_suffix(message ? 1 : 0);
   return (name.ends_with("Error") || name.ends_with("Exception") || name.ends_with("Failure")) &&
-         (message || (end == line.size() && name.size() > 9) || line.substr(end).starts_with(" ["));
+         (message || (end == line.size() && name.size() > 9) || starts_with_any(line.substr(end), {" [", " at "}));
+}
+
+inline bool is_own_code(std::string_view line) {
+  return !contains_listed(line,
+                          "node_modules node: site-packages dist-packages /lib/python <frozen org.junit java.base "
+                          "/rustc/ /src/testing/ /src/runtime/");
 }
 
 inline Says read_placed(std::string_view line, std::string_view message, int numbers) {
@@ -129,22 +135,25 @@ inline Says read_placed(std::string_view line, std::string_view message, int num
   }
   const bool lint_code = fits(message.substr(skip_while(message, 0, is_upper)), "#") && is_upper(char_at(message, 0));
   if (fits_any(message, "error|fatal error|Error|ERROR|runtime error")) {
-    return numbers == 2 || contains(line, ".java:") ? Says::diagnostic : Says::error;
+    return numbers == 2 || contains_any(line, {".java:", ".py:"}) ? Says::diagnostic : Says::error;
   }
   if (numbers == 2 && !message.empty() && (lint_code || contains(line, ".go:"))) {
     return Says::diagnostic;
   }
-  if (fits(line, "*_test.go:#: ")) {
+  if (fits(line, "*_test.go:#: ") && !message.empty()) {
     return Says::detail;
   }
-  return fits(message, "*Assertion *failed") ? Says::error : Says::place;
+  if (fits(message, "*Assertion *failed")) {
+    return Says::error;
+  }
+  return is_own_code(line) ? Says::place : Says::nothing;
 }
 
 // `line` is trimmed.
 inline Says read_line(std::string_view line) {
   if (line == "OK" || line == "PASS" ||
       fits_any(line,
-               "OK (|ok  \t|ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
+               "OK (|ok  |ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
                "BUILD SUCCESS|[INFO] BUILD SUCCESS|Build succeeded|Success: no issues|✓ built in")) {
     return Says::passed;
   }
@@ -153,7 +162,7 @@ inline Says read_line(std::string_view line) {
                "error: could not compile|error: test failed|ninja: build stopped|Found # error|Would reformat|"
                "[warn] Code style issues") ||
       line == "FAIL") {
-    return line.starts_with("Found 0") ? Says::passed : Says::failed;
+    return fits_any(line, "Found 0|* 0 remaining") ? Says::passed : Says::failed;
   }
   if (starts_with_any(line, {"make", "gmake"}) && contains(line, ": *** ")) {
     return line.ends_with("(ignored)") ? Says::nothing : Says::failed;
@@ -164,15 +173,17 @@ inline Says read_line(std::string_view line) {
   if (const Says tally = read_tally(line); tally != Says::nothing) {
     return tally;
   }
-  if (fits_any(line,
-               "--- FAIL: |FAILED |FAIL |FAIL: |ERROR: test*(|ERROR *.py::|ERROR collecting|[  FAILED  ] |✕ |"
-               "test * ... FAILED|---- * stdout ----|#/# Test |# - * (Failed)|rspec ./|(fail) |"
-               "[ERROR] *<<< |Failed * [#|*.py::* FAILED|*.py::* ERROR|* > * FAILED") &&
+  if (fits_any(
+          line,
+          "--- FAIL: |FAILED *::|FAILED *.py|FAIL |FAIL: |ERROR: test*(|ERROR *.py::|ERROR collecting|[  FAILED  ] |✕ |"
+          "test * ... FAILED|#/# Test |# - * (Failed)|rspec ./|(fail) |"
+          "[ERROR] *<<< |Failed * [#|*.py::* FAILED|*.py::* ERROR|* > * FAILED") &&
       (!fits(line, "#/# Test ") || (contains(line, "***") && !contains(line, "***Skipped")))) {
     return Says::test;
   }
-  if (fits_any(line, "● |✖ |× |✗ |✘ |#) |___* test|___* Test|___* ERROR|FAILED: ") && !fits(line, "● Console") &&
-      !fits(line, "✖ failing tests")) {
+  const bool underlined = line.starts_with('_') && line.ends_with('_') && std::ranges::any_of(line, is_alpha);
+  if ((underlined && contains(line, "_ ")) || (fits_any(line, "---- * stdout ----|● |✖ |× |✗ |✘ |#) |FAILED: ") &&
+                                               !fits_any(line, "● Console|✖ failing tests"))) {
     return Says::heading;
   }
   std::string_view message = line;
@@ -186,18 +197,20 @@ inline Says read_line(std::string_view line) {
   if (is_exception(line) ||
       fits_any(line,
                "E   |error: |fatal error: |panic: |thread '* panicked at|Exception in thread|assertion *failed|"
-               "Segmentation fault|==#==ERROR|PHP Fatal error|PHP Parse error|Failure/Error:|"
+               "Segmentation fault|==#==ERROR|PHP Fatal error|PHP Parse error|Failure/Error:|Failed "
+               "asserting|Assert.*Failure|"
                "npm error Missing script|*: command not found|*: No module named ")) {
     return Says::error;
   }
-  if (fits_any(line,
-               "Expected|expected|Received|Actual:|actual|left: |right: |got: |Which is:|Value of:|REQUIRE|"
-               "CHECK|Failed asserting|Assert.")) {
+  if (fits_any(
+          line,
+          "Expected|expected: |Received|Actual:|actual: |symbol: |left: |right: |got: |Which is:|Value of:|REQUIRE|"
+          "CHECK|actual  : ")) {
     return Says::detail;
   }
-  const bool own_code = !contains_any(
-      line, {"node_modules", "node:", "site-packages", "/lib/python", "<frozen", "org.junit", "java.base", "/rustc/"});
-  return own_code && fits_any(line, "File \"*\", line #|--> |at *.*:#|❯ *:#|test at ") ? Says::place : Says::nothing;
+  return is_own_code(line) && fits_any(line, "File \"*\", line #|--> |at *.*:#|❯ *:#|test at |location: '")
+             ? Says::place
+             : Says::nothing;
 }
 
 }  // namespace rch::output

@@ -19,7 +19,7 @@ struct Check {
 
 struct Operands {
   Strings positional;
-  Strings filters;
+  Strings filters;  // and other targets that flags give
 };
 
 inline std::string_view program_name(std::string_view word) {
@@ -58,9 +58,10 @@ inline Operands operands_of(std::string_view program, Arguments arguments) {
                                    : is_listed(program, "pytest unittest")
                                        ? "-k -m"
                                        : "-run -t -g --grep --filter --tests --testNamePattern --test-name-pattern "
-                                         "--testPathPattern -Dtest --example --name --test --package";
+                                         "--testPathPattern -Dtest --example --name";
   constexpr std::string_view k_valued =
-      "-C -c -o -n -j -p -f -I -W -P -count -timeout -tags -coverprofile -parallel -bench --config --project --prefix "
+      "--package --test -C -c -o -n -j -p -f -I -W -P -count -timeout -tags -coverprofile -parallel -bench --config "
+      "--project --prefix "
       "--cwd --dir --directory --workspace --features --target --manifest-path --reporter --timeout --tb --maxfail "
       "--ignore --deselect --rootdir --preset --test-dir --format --output-format --ext --max-warnings --select "
       "--maxWorkers --require --import --jobs --profile --color --cov-report --durations --configuration --exclude";
@@ -68,21 +69,22 @@ inline Operands operands_of(std::string_view program, Arguments arguments) {
   for (size_t at = 0; at < arguments.size(); ++at) {
     std::string_view value = arguments[at];
     if (!value.starts_with('-')) {
-      if (!value.empty() && !value.starts_with('+') && !contains(value, "=") && !leading_integer(value)) {
+      if (!value.empty() && !value.starts_with('+') && !contains(value, "=") && !std::ranges::all_of(value, is_digit)) {
         operands.positional.emplace_back(value);
       }
       continue;
     }
     const bool joined = contains(value, "=");
     const std::string_view flag = take_until(value, '=');
-    const bool filter =
-        (is_listed(flag, filters) && !(program == "node" && flag == "--test")) || (program == "cargo" && flag == "-p");
-    if (!joined && (filter || is_listed(flag, k_valued)) && at + 1 < arguments.size() &&
-        !arguments[at + 1].starts_with('-')) {
+    const bool filter = is_listed(flag, filters);
+    const bool valued = filter || (is_listed(flag, k_valued) && !(program == "node" && flag == "--test"));
+    if (!joined && valued && at + 1 < arguments.size() && !arguments[at + 1].starts_with('-')) {
       value = arguments[++at];
     }
     if (filter && !value.empty()) {
       operands.filters.push_back(k_filter + replace_all(one_line(value), " ", "+"));
+    } else if (program == "cargo" && is_listed(flag, "-p --package --test") && !value.empty()) {
+      operands.filters.push_back(replace_all(one_line(value), " ", "+"));
     }
   }
   return operands;
@@ -183,14 +185,19 @@ inline Check single_check(std::string_view path, std::string_view program, Argum
                 "biome oxlint stylelint ctest rspec rubocop phpunit pest phpstan psalm golangci-lint staticcheck "
                 "shellcheck clang-tidy cppcheck swiftlint xcodebuild gotestsum bats hadolint yamllint actionlint "
                 "markdownlint pre-commit py_compile svelte-check gcc g++ cc c++ clang clang++ rustc javac kotlinc")) {
-    const bool probe = is_listed(first, "install init list version clean autoupdate") || has_flag(arguments, "-E");
-    return probe ? Check() : check_of(std::string(program), operands, is_listed(first, "run check analyse") ? 1 : 0);
+    const bool probe = is_listed(first, "install init list version clean autoupdate") || has_flag(arguments, "-E") ||
+                       (arguments.size() == 1 && is_listed(arguments[0], "-v -V") && !contains(program, "test"));
+    return probe ? Check()
+                 : check_of(std::string(program), operands, is_listed(first, "run check analyse discover") ? 1 : 0);
   }
   if (is_listed(program,
                 "go cargo dotnet swift mix deno bazel bazelisk meson zig dart flutter playwright next vite ng rails "
                 "stack cabal dune sbt lein terraform docker manage.py artisan hatch") &&
       is_listed(first, "test t build vet check clippy nextest lint compile analyze validate credo runtest")) {
     const bool second = operands.positional.size() > 1 && operands.positional[1] == "run";
+    for (size_t at = second ? 2 : 1; program == "cargo" && at < operands.positional.size(); ++at) {
+      operands.positional[at].insert(0, 1, k_filter);  // Cargo takes parts of test names, not paths.
+    }
     return check_of(format("{} {}", program, is_listed(first, "t nextest") ? "test" : first), operands, second ? 2 : 1);
   }
   if (program == "cmake") {
@@ -202,7 +209,8 @@ inline Check single_check(std::string_view path, std::string_view program, Argum
     return check_of("node --test", operands, 0);
   }
   if (is_listed(program, "python pypy node ruby php perl tsx ts-node bash sh zsh")) {
-    return has_flag(arguments, "-c -e -p -") ? Check() : script_check(first, operands, 1);
+    const bool inline_code = has_flag(arguments, program.ends_with("sh") ? "-c -n" : "-c -e -p -");
+    return inline_code ? Check() : script_check(first, operands, 1);
   }
   return contains(path, "/") && program != "test" ? script_check(path, operands, 0) : Check();
 }

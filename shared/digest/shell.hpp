@@ -71,7 +71,7 @@ class ShellSplitter {
   }
 
   bool read_redirection() {
-    const size_t sign = rest_.starts_with("&>") ? 1 : char_at(rest_, 1) == '>' && is_digit(rest_.front()) ? 1 : 0;
+    const size_t sign = char_at(rest_, 1) == '>' && is_one_of(rest_.front(), "&0123456789") ? 1 : 0;
     if (!is_one_of(rest_[sign], "<>")) {
       return false;
     }
@@ -112,6 +112,18 @@ class ShellSplitter {
     return c;
   }
 
+  std::string_view take_brackets() {
+    const std::string_view start = rest_;
+    for (int depth = 0; !rest_.empty();) {
+      const char c = take();
+      depth += c == '(' ? 1 : 0;
+      if (c == ')' && --depth == 0) {
+        break;
+      }
+    }
+    return start.substr(0, start.size() - rest_.size());
+  }
+
   std::string read_word() {
     std::string word;
     while (!rest_.empty() && !is_space(rest_.front()) && !is_one_of(rest_.front(), ";&|()<>`")) {
@@ -120,6 +132,9 @@ class ShellSplitter {
         word += take_until(rest_, '\'');
       } else if (c == '"') {
         read_double_quoted(word);
+      } else if (c == '$' && rest_.starts_with('(') && !word.ends_with('=')) {
+        // Only `out=$(check)` is read as a command; any other substitution is just part of its word.
+        word.append("$").append(take_brackets());
       } else if (c != '\\') {
         word += c;
       } else if (!rest_.empty() && !consume(rest_, "\n")) {

@@ -1,6 +1,7 @@
 // Takes secrets out of text before it is stored or shown.
 #pragma once
 
+#include "shared/write/secret_keys.hpp"
 #include "shared/write/secret_names.hpp"
 
 namespace rch {

@@ -1,6 +1,8 @@
 // Secrets that the word before them gives away: assignments, headers, flags and prose.
 #pragma once
 
+#include <array>
+
 #include "shared/write/secret_shapes.hpp"
 
 namespace rch::secrets {
@@ -39,7 +41,10 @@ class NamedSecrets {
 
   void mask(Span span) {
     found_.push_back(span);
-    resume_ = span.end;
+    // A short value is still read as words: it may be the name of the next secret. A long one would cost too much.
+    if (span.end - span.begin >= k_judged) {
+      resume_ = span.end;
+    }
   }
 
   void note_separator(size_t at) {
@@ -58,8 +63,8 @@ class NamedSecrets {
     if (!is_one_of(c, "&;,)}]<")) {
       return false;
     }
-    const size_t next = skip_while(text_, at + 1, is_dotted_char);
-    return next == at + 1 || peek(next) == '=' || c == ';';
+    const size_t next = skip_while(text_.substr(0, at + k_judged), at + 1, is_dotted_char);
+    return next == at + 1 || peek(next) == '=' || (c == ';' && !is_digit(peek(at + 1)));
   }
 
   [[nodiscard]] Value value_at(size_t at) const {
@@ -114,26 +119,10 @@ class NamedSecrets {
   // Most words are none of ours, and this tells so without allocating.
   static bool may_hint(std::string_view word) {
     for (size_t at = 0; at + 1 < word.size(); ++at) {
-      const char second = lower(word[at + 1]);
-      const char third = lower(char_at(word, at + 2));
-      switch (lower(word[at])) {
-        case 'p':
-          if (second == 'w' || (second == 'a' && (third == 's' || third == 't')) || (second == 's' && third == 'k')) {
-            return true;
-          }
-          break;
-        case 'k':
-          if (second == 'e' && (third == 'y' || third == 'n')) {
-            return true;
-          }
-          break;
-        case 'c':
-          if (second == 'r' && third == 'e') {
-            return true;
-          }
-          break;
-        default:
-          break;
+      const std::array<char, 3> three{lower(word[at]), lower(word[at + 1]), lower(char_at(word, at + 2))};
+      if (is_one_of(three[0], "pkc") &&
+          starts_with_any({three.data(), three.size()}, {"pas", "pw", "pat", "psk", "key", "ken", "cre"})) {
+        return true;
       }
     }
     return false;
@@ -188,12 +177,14 @@ class NamedSecrets {
     }
     // {"name": "DB_PASSWORD", "value": "..."}, as Kubernetes and CI systems write variables.
     const bool paired = header == "value" && last_name_.end + 24 > name.begin;
-    const Hint hint = paired ? hint_of(view(last_name_)) : hint_of(word);
-    if (hint == Hint::none || word == "PASS" || word == "PWD") {
-      if (hint != Hint::none && peek(name.end) == '=') {
-        mask_if_secret(value_at(at), hint, Binding::loose);
-      }
+    Hint hint = paired ? hint_of(view(last_name_)) : hint_of(word);
+    const bool line_number = at == name.end + 1 && is_digit(peek(at)) && peek(skip_while(text_, at, is_digit)) == ':';
+    const bool verdict = word == "PASS" && peek(name.end) == ':';
+    if (hint == Hint::none || line_number || verdict) {
       return;
+    }
+    if (hint == Hint::weak && is_one_of(peek(name.begin - 1), "?&") && judged(value_at(at)).size() >= 24) {
+      hint = Hint::token;  // A long key or signature in a query string.
     }
     secret_in_line_ = secret_in_line_ || hint != Hint::weak;
     Value value = value_at(at);
@@ -222,7 +213,7 @@ class NamedSecrets {
   // "password: hunter" is YAML, while "password = other_name" and "password: SomeType" are code.
   [[nodiscard]] bool is_setting(Span name, Value value) const {
     const std::string_view text = judged(value);
-    return peek(name.end) == ':' && !is_upper(char_at(text, 0)) && !contains(text, "_");
+    return peek(name.end) == ':' && (is_shouted(view(name)) || (!is_upper(char_at(text, 0)) && !contains(text, "_")));
   }
 
   void read_authorization(size_t at) {
@@ -355,7 +346,7 @@ class NamedSecrets {
   static bool reads_as_secret(std::string_view text, Hint hint, bool quoted) {
     const Makeup makeup(text);
     if (contains_listed(lower(text),
-                        "base64 sha1 sha2 sha5 sha- md5 argon2 pbkdf2 utf oauth2 aes hs256 rs256 ed25519 "
+                        "base64 sha1 sha2 sha5 sha- md5 bcrypt argon2 pbkdf2 utf oauth2 aes hs256 rs256 ed25519 "
                         "-char -byte -bit -digit")) {
       return false;
     }

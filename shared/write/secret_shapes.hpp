@@ -1,4 +1,4 @@
-// Secrets that show what they are: provider keys, JWTs, private keys, credentials in URLs and the user's own patterns.
+// Secrets that show what they are: provider keys, JWTs, credentials in URLs and the user's own patterns.
 #pragma once
 
 #include <fnmatch.h>
@@ -70,75 +70,6 @@ inline void find_provider_keys(std::string_view text, Spans& found) {
   }
 }
 
-// The position after the line breaks at `at`, be they real, escaped, or flattened to blanks and quotes.
-inline size_t skip_key_gap(std::string_view text, size_t at) {
-  for (;;) {
-    at = skip_while(text, at, [](char c) { return is_space(c) || is_one_of(c, "\"'>#,"); });
-    if (char_at(text, at) != '\\') {
-      return at;
-    }
-    at = skip_while(text, at, [](char c) { return c == '\\'; });
-    at += is_one_of(char_at(text, at), "nr") ? 1U : 0U;
-  }
-}
-
-// Key material is recognised by its own look, so a key that lacks either marker line, or both, is still found:
-// two full lines of base64 in a row, or any base64 next to a marker. The marker lines themselves stay.
-inline void find_private_keys(std::string_view text, Spans& found) {
-  constexpr size_t k_line = 60;
-  constexpr size_t k_marker = 48;
-  bool inside = false;
-  for (size_t at = 0; at < text.size();) {
-    if (!is_base64(text[at])) {
-      const std::string_view marker = text[at] == '-' ? text.substr(at, k_marker) : std::string_view();
-      if (starts_with_any(marker, {"-----BEGIN ", "-----END "})) {
-        inside = marker.starts_with("-----BEGIN ") && contains(marker, "PRIVATE KEY");
-        at += std::min(marker.find("-----", 5), marker.size() - 5) + 5;
-      } else {
-        at = std::max(at + 1, skip_key_gap(text, at));
-      }
-      continue;
-    }
-    const size_t first_end = skip_while(text, at, is_base64);
-    if (!inside && first_end - at < 16 && char_at(text, first_end - 1) != '=') {
-      at = first_end;
-      continue;
-    }
-    Span block{at, at};
-    size_t full_lines = 0;
-    size_t next = at;
-    for (bool more = true; more && is_base64(char_at(text, next));) {
-      const size_t end = skip_while(text, next, is_base64);
-      const std::string_view line = text.substr(next, end - next);
-      const size_t after = skip_key_gap(text, end);
-      const bool noise = looks_random(line) || starts_with_any(line, {"MII", "b3BlbnNzaC1", "MHcCAQ", "MC4CAQ"});
-      const bool full = line.size() >= k_line && (noise || full_lines > 0) && !is_shouted(line);
-      const bool last = line.ends_with('=') || text.substr(after).starts_with("-----END ");
-      const bool own_line = full_lines > 0 && after == text.size();
-      const Makeup makeup(line);
-      if (!(noise || full || last || own_line || (inside && line.size() >= 8 && makeup.changes >= 2))) {
-        break;
-      }
-      full_lines += full ? 1U : 0U;
-      block.end = end;
-      next = after;
-      more = !last;
-    }
-    const std::string_view following = text.substr(next, k_marker);
-    const bool closed = following.starts_with("-----END ");
-    const bool is_key = closed ? contains(following, "PRIVATE KEY") : inside || full_lines >= 2;
-    if (is_key && block.end > block.begin) {
-      found.push_back(block);
-    }
-    at = std::max(block.end, first_end);
-    // A header such as "Proc-Type: 4,ENCRYPTED" does not end the key; other text does.
-    inside = inside && (block.end > block.begin || char_at(text, at) == '-' || char_at(text, at) == ':');
-    if (inside && block.end == block.begin) {
-      at = skip_while(text, at, [](char c) { return c != '\n' && c != '\\'; });
-    }
-  }
-}
-
 // `at` is just after "://" and `end` is where the URL stops.
 inline void find_url_credentials(std::string_view text, size_t at, size_t end, Spans& found) {
   const std::string_view url = text.substr(at, end - at);
@@ -179,6 +110,12 @@ inline void find_urls(std::string_view text, Spans& found) {
     find_url_credentials(text, at + 3, skip_while(text.substr(0, next), at + 3, [](char c) { return !ends_url(c); }),
                          found);
     at = next;
+  }
+  // Go's MySQL driver takes user:password@tcp(host), with no scheme.
+  for (size_t at = 0; (at = text.find("@tcp(", at)) != k_npos; ++at) {
+    const size_t window = at - std::min(at, k_judged);
+    const size_t start = window + (text.substr(window, at - window).find_last_of(" \t\n\"'`=/") + 1);
+    find_url_credentials(text, start, at + 1, found);
   }
 }
 

@@ -139,7 +139,8 @@ inline bool is_expression(std::string_view value) {
   }
   return is_one_of(char_at(value, end), "([<{") ||
          (end == value.size() && makeup.digits < 2 && contains_listed(name, ". :: ->")) ||
-         (end == value.size() && makeup.digits == 0 && hint_of(name) != Hint::none);
+         (end == value.size() && (makeup.digits == 0 || (makeup.digits == 1 && name.ends_with("Token"))) &&
+          hint_of(name) != Hint::none);
 }
 
 inline bool is_secret_value(std::string_view value, Hint hint, Binding binding, bool quoted) {
@@ -152,7 +153,8 @@ inline bool is_secret_value(std::string_view value, Hint hint, Binding binding, 
     return !spaced && looks_random(value) && (quoted || !is_expression(value));
   }
   const Makeup makeup(value);
-  if (makeup.letters() == 0 && makeup.symbols == 0 && makeup.digits < (hint == Hint::password ? 4 : 8)) {
+  const bool long_number = makeup.digits == value.size() && makeup.digits >= (hint == Hint::password ? 4 : 8);
+  if (makeup.letters() == 0 && makeup.symbols == 0 && !long_number) {
     return false;
   }
   const bool names_a_variable = makeup.wordlike() && makeup.lower == 0 && contains(value, "_");
@@ -160,9 +162,11 @@ inline bool is_secret_value(std::string_view value, Hint hint, Binding binding, 
     return false;
   }
   if (binding == Binding::variable) {
-    return quoted || !contains(value, "(");
+    return quoted || !contains(value, "(") || !Makeup(value).wordlike();
   }
-  if (!quoted && is_expression(value)) {
+  const bool plain_setting =
+      hint == Hint::password && binding == Binding::setting && std::ranges::all_of(value, is_lower);
+  if (!quoted && !plain_setting && is_expression(value)) {
     return false;
   }
   if (hint == Hint::password) {
