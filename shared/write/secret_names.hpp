@@ -79,8 +79,9 @@ class NamedSecrets {
       while (escaped && text_[end - 1] == '\\') {
         --end;
       }
-      // A blank after the quote means that it closed a string: grep "password=" file
-      return is_blank(peek(open + 1)) ? Value{{at, at}} : Value{{open + 1, end}, true};
+      // The quote may have closed a string instead: grep "password=" file, input("Password: ")
+      const bool closes = is_blank(peek(open + 1)) || (is_one_of(peek(open + 1), ",)") && !is_alnum(peek(open + 2)));
+      return closes ? Value{{at, at}} : Value{{open + 1, end}, true};
     }
     size_t end = at;
     while (end < text_.size() && end - at < k_judged && !ends_bare_value(end)) {
@@ -176,7 +177,7 @@ class NamedSecrets {
       return;
     }
     // {"name": "DB_PASSWORD", "value": "..."}, as Kubernetes and CI systems write variables.
-    const bool paired = header == "value" && last_name_.end + 24 > name.begin;
+    const bool paired = header == "value" && last_name_.end + 24 > name.begin && is_shouted(view(last_name_));
     Hint hint = paired ? hint_of(view(last_name_)) : hint_of(word);
     const bool line_number = at == name.end + 1 && is_digit(peek(at)) && peek(skip_while(text_, at, is_digit)) == ':';
     const bool verdict = word == "PASS" && peek(name.end) == ':';

@@ -100,7 +100,13 @@ std::string summary(const Score& result) {
 TEST_CASE("redaction's misses and false alarms on the tuning lines", "[redact]") {
   const Score result = score("tuning.txt");
   INFO("missed:\n" << join(result.misses, "\n") << "\nfalse alarms:\n" << join(result.false_alarms, "\n"));
-  CHECK(summary(result) == "missed 2 of 128, false alarms 0 of 110");
+  CHECK(summary(result) == "missed 2 of 128, false alarms 0 of 113");
+}
+
+TEST_CASE("redaction's misses and false alarms on the held-out lines", "[redact]") {
+  const Score result = score("held-out.txt");
+  INFO("missed:\n" << join(result.misses, "\n") << "\nfalse alarms:\n" << join(result.false_alarms, "\n"));
+  CHECK(summary(result) == "missed 16 of 70, false alarms 4 of 70");
 }
 
 }  // namespace rch::redact_set
