@@ -37,7 +37,8 @@ std::string noise(std::string_view recipe, std::mt19937& random) {
 }
 
 Case assemble(const std::string& line) {
-  std::seed_seq seed(line.begin(), line.end());
+  const std::vector<int8_t> bytes(line.begin(), line.end());  // The sign of char differs between machines.
+  std::seed_seq seed(bytes.begin(), bytes.end());
   std::mt19937 random(seed);
   const std::string joined = replace_all(replace_all(line, "¦", ""), "¶", "\n");
   Case sample;
