@@ -1,0 +1,86 @@
+"""Claude Code in print mode, which takes many turns as JSON lines."""
+import json
+import re
+import subprocess
+
+from hosts.driver import DUMMY_KEY, Driver
+from hosts.mocks.anthropic import AnthropicMock
+from hosts.mocks.base import BRIEF, SUBAGENT_MARK, Reply
+from support.sandbox import TIMEOUT, wait_until
+
+# After /compact the host repeats what PreCompact printed. That echo is not the brief.
+ECHO = re.compile("<local-command-stdout>.*?</local-command-stdout>", re.DOTALL)
+
+
+class Claude(Driver):
+    platform = "claude"
+    model_class = AnthropicMock
+    full_context = 990_000
+
+    def __init__(self, sandbox, repo):
+        super().__init__(sandbox, repo)
+        self.process = None
+        self.turns = 0
+        self.log = sandbox.root / "claude.log"
+
+    def start(self):
+        env = {"ANTHROPIC_API_KEY": DUMMY_KEY, "ANTHROPIC_BASE_URL": self.model.url, "CLAUDE_CODE_MAX_RETRIES": 0,
+               "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": 1, "DISABLE_AUTOUPDATER": 1, "DISABLE_TELEMETRY": 1,
+               "DISABLE_ERROR_REPORTING": 1, "CLAUDE_CODE_ENABLE_TODO_TOOLS": 1}
+        self.turns = 0
+        with self.log.open("wb") as log:
+            self.process = self.launch(
+                "claude", "--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+                "--permission-mode", "acceptEdits", "--allowedTools", "Bash(python3 -m unittest *)",
+                env=env, stdin=subprocess.PIPE, stdout=log, stderr=log, bufsize=0)
+
+    def results(self):
+        complete_lines = self.log.read_bytes().split(b"\n")[:-1]
+        rows = (json.loads(line) for line in complete_lines if line.startswith(b"{"))
+        return [row for row in rows if row["type"] == "result"]
+
+    def send(self, prompt):
+        if self.process is None or self.process.returncode is not None:
+            self.start()
+        self.turns += 1
+        message = {"type": "user", "message": {"role": "user", "content": prompt}}
+        self.process.stdin.write(json.dumps(message).encode() + b"\n")
+
+    def finish_turn(self):
+        wait_until(lambda: len(self.results()) >= self.turns or self.process.poll() is not None, "the turn to end")
+        results = self.results()
+        assert len(results) >= self.turns and not results[-1]["is_error"], self.log.read_text()[-4000:]
+
+    def compact(self):
+        self.ask("/compact")
+
+    def exit(self):
+        self.process.stdin.close()
+        assert self.process.wait(TIMEOUT) == 0, self.log.read_text()[-4000:]
+
+    def kill(self, once_saved):
+        projects = self.sandbox.home / ".claude/projects"
+        wait_until(lambda: any(once_saved.encode() in path.read_bytes() for path in projects.glob("*/*.jsonl")),
+                   "the transcript to catch up")
+        self.sandbox.kill(self.process)
+
+    def briefs(self, request):
+        return BRIEF.findall(ECHO.sub("", request.text))
+
+    def plan(self, steps):
+        created = [("TaskCreate", {"subject": text, "description": text}) for text, _ in steps]
+        updated = [("TaskUpdate", {"taskId": str(number), "status": status})
+                   for number, (_, status) in enumerate(steps, 1) if status != "pending"]
+        load = ("ToolSearch", {"query": "select:TaskCreate,TaskUpdate"})
+        return [Reply(calls=[call]) for call in (load, *created, *updated)]
+
+    def edit(self, name, old, new):
+        file = {"file_path": str(self.repo / name)}
+        return [Reply(calls=[("Read", file)]), Reply(calls=[("Edit", {**file, "old_string": old, "new_string": new})])]
+
+    def shell(self, command):
+        return [Reply(calls=[("Bash", {"command": command})])]
+
+    def delegate(self, task):
+        return [Reply(calls=[("Agent", {"description": "Side job", "prompt": f"{SUBAGENT_MARK}: {task}",
+                                        "subagent_type": "general-purpose", "run_in_background": False})])]

@@ -1,0 +1,74 @@
+"""What a scenario needs from a real host. To add one, write tests/hosts/<id>/package.json, driver.py and a test."""
+import abc
+import os
+
+from hosts.mocks.base import BRIEF
+from hosts.network import Network
+from support import tools
+
+DUMMY_KEY = "dummy-key-for-the-mock-model"
+
+
+class Driver(abc.ABC):
+    platform = None  # The platform id, which is also the folder that holds the host's pins.
+    model_class = None  # A MockModel that speaks the host's API.
+    full_context = None  # A count of input tokens that makes the host compact.
+
+    def __init__(self, sandbox, repo):
+        self.sandbox = sandbox
+        self.repo = repo
+        self.bin = tools.npm_host(self.platform)
+        sandbox.prepend_path(self.bin)
+        self.network = Network(sandbox)
+        self.model = self.model_class(self.network.listen())
+        sandbox.callback(self.model.close)
+
+    def launch(self, program, *args, env, **options):
+        """Starts one of the host's programs in the repository, off the network, with the system's tools on PATH."""
+        env = {"PATH": f"{self.sandbox.env['PATH']}:{os.defpath}", "SHELL": self.sandbox.bin / "bash", **env}
+        return self.sandbox.spawn(*self.network.prefix, self.bin / program, *args, cwd=self.repo, env=env, **options)
+
+    def install_hooks(self):
+        self.sandbox.cli("install", "--platform", self.platform)
+
+    def ask(self, prompt):
+        self.send(prompt)
+        self.finish_turn()
+
+    def briefs(self, request):
+        """Each brief of ours that a request holds."""
+        return BRIEF.findall(request.text)
+
+    @abc.abstractmethod
+    def send(self, prompt):
+        """Starts a turn, in a new session if none is running."""
+
+    @abc.abstractmethod
+    def finish_turn(self):
+        """Waits for the end of the turn, which must succeed."""
+
+    @abc.abstractmethod
+    def compact(self):
+        """Compacts the session as a user would."""
+
+    @abc.abstractmethod
+    def exit(self):
+        """Ends the session in the ordinary way."""
+
+    @abc.abstractmethod
+    def kill(self, once_saved):
+        """kill -9, as soon as the host's own record of the session holds the text `once_saved`."""
+
+    # The model's side. Each returns the Reply objects that do the thing with this host's tools.
+
+    @abc.abstractmethod
+    def plan(self, steps):
+        """Records a plan of (text, status) steps; a status is pending, in_progress or completed."""
+
+    @abc.abstractmethod
+    def edit(self, name, old, new):
+        """Replaces text in one of the repository's files."""
+
+    @abc.abstractmethod
+    def shell(self, command):
+        """Runs a command."""
