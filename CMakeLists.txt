@@ -78,3 +78,12 @@ endforeach()
 if(RCH_BUILD_TESTS)
   include(cmake/UnitTests.cmake)
 endif()
+
+# One unit that includes every header, so that scripts/lint.sh also sees those that no source includes.
+file(GLOB_RECURSE includes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     shared/*.hpp hooks/*.hpp platforms/*.hpp installer/*.hpp)
+list(TRANSFORM includes REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${includes})
+file(CONFIGURE OUTPUT headers.cpp CONTENT "${includes}")
+add_library(rch_headers OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/headers.cpp")
+target_link_libraries(rch_headers PRIVATE rch_installer)

@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# Shared by install.sh, test.sh and lint.sh, which set `root` first. Keep to bash 3.2, which macOS ships.
+
+# Under `env -i` bash makes up a PATH but does not pass it on, and the compiler needs one.
+export PATH
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+step() { printf '==> %s\n' "$*"; }
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+cores() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"; }
+
+# Package names, separated by spaces. The build can do without the optional ones: CMake has a pinned archive of each.
+missing=''
+optional=''
+
+# need APT_PACKAGE BREW_FORMULA TEST...: notes the package as missing unless TEST succeeds.
+need() {
+  local package=$1
+  if has brew && ! has apt-get; then
+    package=$2
+  fi
+  shift 2
+  "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+# want_library APT_PACKAGE HEADER
+want_library() {
+  if has apt-get && [ ! -e "/usr/include/$2" ] && [ ! -e "/usr/local/include/$2" ]; then
+    optional="$optional $1"
+  fi
+}
+
+need_build_tools() {
+  if [ "$(uname -s)" = Darwin ]; then
+    xcode-select -p >/dev/null 2>&1 || die "the compiler is missing. Run: xcode-select --install"
+  else
+    need g++ gcc has "${CXX:-c++}"
+  fi
+  need cmake cmake has cmake
+  need ninja-build ninja has ninja
+  need git git has git
+  if has apt-get; then
+    need ca-certificates ca-certificates test -e /etc/ssl/certs/ca-certificates.crt
+  fi
+  want_library libtomlplusplus-dev toml++/toml.h
+  want_library libfmt-dev fmt/format.h
+  want_library libxxhash-dev xxhash.h
+  want_library libutf8proc-dev utf8proc.h
+  want_library libcli11-dev CLI/CLI.hpp
+  want_library libdtl-dev dtl/dtl.hpp
+}
+
+is_root() { [ "$(id -u)" -eq 0 ]; }
+
+can_be_root() { is_root || { has sudo && { sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }; }; }; }
+
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive "PATH=$PATH:/usr/sbin:/sbin" apt-get -qq -o DPkg::Lock::Timeout=300)
+  if is_root; then
+    "${command[@]}" "$@"
+  else
+    sudo "${command[@]}" "$@"
+  fi
+}
+
+install_with_apt() {
+  local package packages=$missing
+  step "Installing with apt:$missing$optional"
+  if ! can_be_root; then
+    [ -z "$missing" ] || die "these packages are missing, and installing them needs root:$missing$optional
+Ask an administrator to run: apt-get install$missing$optional"
+    step "That needs root, so the build will download pinned sources of those libraries instead"
+    return
+  fi
+  # One broken third-party source fails the update, although the packages that we need are listed.
+  apt_get update || step "apt-get update failed; trying with the lists that it has"
+  for package in $optional; do
+    if apt-cache show "$package" >/dev/null 2>&1; then
+      packages="$packages $package"
+    fi
+  done
+  # shellcheck disable=SC2086 # One word for each package.
+  apt_get install --yes --no-install-recommends $packages || die "apt could not install:$packages"
+}
+
+# Installs what `need` and `want_library` found missing, and runs no package manager if that is nothing.
+install_missing() {
+  if [ -z "$missing$optional" ]; then
+    return
+  elif has apt-get; then
+    install_with_apt
+  elif has brew; then
+    step "Installing with Homebrew:$missing"
+    # shellcheck disable=SC2086 # One word for each formula.
+    brew install $missing
+  else
+    die "these are missing (Debian's names), and there is no apt or Homebrew to install them:$missing"
+  fi
+  missing='' optional=''
+  hash -r
+}
+
+# configure PRESET BUILD_FOLDER
+configure() {
+  # CMake refuses a build folder that was moved or copied along with the checkout.
+  if [ -f "$2/CMakeCache.txt" ] && ! grep -qxF "CMAKE_CACHEFILE_DIR:INTERNAL=$2" "$2/CMakeCache.txt"; then
+    rm -rf "$2/CMakeCache.txt" "$2/CMakeFiles"
+  fi
+  cmake -S "${root:?}" --preset "$1" --log-level=WARNING >/dev/null
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Usage: scripts/lint.sh [TARGET]
+# Checks all C++, shell and Python. With a CMake target, such as rch_hosts or unit_tests, clang-tidy checks that alone.
+set -euo pipefail
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
+# shellcheck source=scripts/common.sh
+. "$root/scripts/common.sh"
+cd "$root"
+
+if ! has apt-get && has brew; then
+  PATH=$(brew --prefix)/opt/llvm@19/bin:$PATH
+  version=''
+else
+  version=-19
+fi
+
+need_build_tools
+need clang-format-19 llvm@19 has "clang-format$version"
+need clang-tidy-19 llvm@19 has "clang-tidy$version"
+need shellcheck shellcheck has shellcheck
+need flake8 flake8 flake8 --version
+install_missing
+
+# on_files 'PATTERN...' COMMAND...: runs the command on the matching files that git does not ignore.
+on_files() {
+  local patterns
+  read -ra patterns <<<"$1"
+  git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
+}
+
+status=0
+step clang-format
+on_files '*.cpp *.hpp' "clang-format$version" --dry-run --Werror || status=1
+step shellcheck
+on_files '*.sh .ci/run' shellcheck --external-sources || status=1
+step flake8
+on_files '*.py' flake8 || status=1
+
+# The unity units, not each source: parsing the core and its libraries is most of clang-tidy's time.
+step clang-tidy
+build=$root/build/dev
+configure dev "$build"
+[ -d "$build/CMakeFiles/${1:-unit_tests}.dir/Unity" ] ||
+  die "there is no target ${1:-unit_tests (it needs Catch2, which ./test.sh installs)}"
+"run-clang-tidy$version" -quiet -j "$(cores)" -p "$build" -clang-tidy-binary "clang-tidy$version" \
+  "/${1:-[^/]+}\.dir/Unity/" || status=1
+exit $status
