@@ -25,20 +25,14 @@ fi
 # Debian's pytest belongs to Debian's Python, which need not be the first on PATH.
 if has apt-get; then
   pytest=(/usr/bin/python3 -m pytest)
+  include=/usr/include
 else
   pytest=(pytest)
+  include=$(brew --prefix 2>/dev/null || echo /usr)/include
 fi
 
-has_catch2() {
-  local folder
-  for folder in /usr /usr/local /opt/homebrew; do
-    [ ! -d "$folder/include/catch2" ] || return 0
-  done
-  return 1
-}
-
 need_build_tools
-need catch2 catch2 has_catch2
+need catch2 catch2 test -d "$include/catch2"
 need python3-pytest pytest "${pytest[@]}" --version
 need npm node has npm
 install_missing

@@ -65,8 +65,19 @@ target_compile_definitions(dep_xxhash INTERFACE XXH_INLINE_ALL)
 rch_header_dependency(cli11 CLI/CLI.hpp include URL ${github}/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
                       SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
 
-rch_header_dependency(dtl dtl/dtl.hpp . URL ${github}/cubicdaiya/dtl/archive/refs/tags/v1.20.tar.gz
-                      SHA256 579f81bca88f4b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f64cb08979f54d)
+rch_find_headers(dtl dtl/dtl.hpp . URL ${github}/cubicdaiya/dtl/archive/refs/tags/v1.20.tar.gz
+                 SHA256 579f81bca88f4b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f64cb08979f54d)
+# dtl 1.20 assigns to a member in a const function, which Clang 19 rejects even if it is never called. We compile a
+# corrected copy.
+set(dtl_copy "${PROJECT_BINARY_DIR}/deps/dtl-corrected")
+if(NOT EXISTS "${dtl_copy}/dtl/Diff.hpp")
+  file(COPY "${dtl_include}/dtl" DESTINATION "${dtl_copy}" NO_SOURCE_PERMISSIONS PATTERN Diff.hpp EXCLUDE)
+  file(READ "${dtl_include}/dtl/Diff.hpp" dtl_diff)
+  string(REPLACE "void enableTrivial () const" "void enableTrivial ()" dtl_diff "${dtl_diff}")
+  file(WRITE "${dtl_copy}/dtl/Diff.hpp" "${dtl_diff}")
+endif()
+add_library(dep_dtl INTERFACE)
+target_include_directories(dep_dtl SYSTEM INTERFACE "${dtl_copy}")
 
 find_path(RCH_utf8proc_INCLUDE utf8proc.h)
 find_library(RCH_utf8proc_LIBRARY libutf8proc.a)
