@@ -11,6 +11,15 @@
 
 namespace rch {
 
+// A text file in UTF-8, however it was saved.
+inline Result<os::Content> read_text(const std::string& file, size_t most) {
+  Result<os::Content> bytes = os::read_file(file, most);
+  if (bytes && bytes.value()) {
+    return os::Content(decode_text(bytes->value_or("")).text);
+  }
+  return bytes;
+}
+
 enum class Change : uint8_t { none, created, updated, removed };
 
 // Holds a lock for its lifetime, and changes files under it.

@@ -1,0 +1,275 @@
+// Folds host-neutral events into a digest. A host's reader calls one method for each thing that happened, in order.
+// Text arrives raw. Whatever a later event is likely to replace is cleaned only if it survives to `finish`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shared/digest/checks.hpp"
+#include "shared/digest/digest.hpp"
+#include "shared/digest/trail.hpp"
+#include "shared/route/workspace.hpp"
+
+namespace rch {
+
+class Fold {
+ public:
+  Fold(Digest& digest, const Workspace& workspace) : digest_(digest), workspace_(workspace), folder_(workspace.root) {
+    digest_.step = std::max(digest_.step, k_inherited_after_edits);
+    first_step_ = digest_.step;
+  }
+
+  const Digest& digest() const { return digest_; }
+  bool changed() const { return digest_.step != first_step_; }
+
+  // When the events that follow happened, if the host says.
+  void at(Seconds time) {
+    time_ = time;
+    digest_.started = time > 0 ? std::min(digest_.started, time) : digest_.started;
+  }
+  // What relative paths in the events that follow start from.
+  void in_folder(std::string_view folder) { folder_ = path::is_absolute(folder) ? folder : folder_; }
+  // While set, events are a subagent's: its edits and checks count, its words and its plan do not.
+  void from_subagent(bool yes) { subagent_ = yes; }
+
+  // Words that the user typed. `anchor` is their place in a history that can be rewound.
+  void prompt(std::string_view text, std::string_view anchor = {}) { hear(text, {}, false, anchor); }
+  // What the user said while refusing a tool call.
+  void correction(std::string_view text) { hear(text, {}, true, {}); }
+  // The user's choice in a dialog.
+  void answer(std::string_view question, std::string_view choice) { hear(choice, question, false, {}); }
+
+  void reply(std::string text) {
+    if (subagent_ || trim(text).empty()) {
+      return;
+    }
+    // "Noted." must not hide the next step named a moment before; an edit in between may well have taken that step.
+    if (digest_.changed_since(digest_.reply_step)) {
+      replies_.clear();
+      digest_.next_step.clear();
+    } else if (replies_.size() == k_replies_searched) {
+      replies_.erase(replies_.begin());
+    }
+    replies_.push_back(std::move(text));
+    digest_.reply_step = ++digest_.step;
+    digest_.mid_turn = false;
+  }
+
+  void summary(std::string text) {
+    if (!subagent_ && !trim(text).empty()) {
+      summary_ = std::move(text);
+      ++digest_.step;
+    }
+  }
+
+  // Replaces the whole plan.
+  void plan(std::vector<PlanItem> items) {
+    if (!subagent_) {
+      digest_.plan = std::move(items);
+      digest_.dropped_plan_items = 0;
+      plan_changed();
+    }
+  }
+  void add_plan_item(std::string id, std::string text) {
+    if (!subagent_) {
+      if (digest_.plan_inherited || digest_.current_plan_item() == nullptr) {
+        plan({});
+      }
+      digest_.plan.push_back({std::move(text), PlanItem::Status::open, std::move(id)});
+      plan_changed();
+    }
+  }
+  // Empty arguments leave that part as it is.
+  void update_plan_item(std::string_view id, std::string_view status, std::string text) {
+    const auto item = std::ranges::find(digest_.plan, id, &PlanItem::id);
+    if (item != digest_.plan.end() && !id.empty()) {
+      item->status = status.empty() ? item->status : PlanItem::status_from(status);
+      item->text = text.empty() ? item->text : std::move(text);
+      if (status == "deleted") {
+        digest_.plan.erase(item);
+      }
+      plan_changed();
+    }
+  }
+  // A Markdown plan that the user approved.
+  void approach(std::string_view document) {
+    digest_.approach = prose::condense(workspace_.clean(document), k_limits.summary_bytes);
+    act();
+  }
+
+  // A file was written, moved or deleted.
+  void edit(std::string_view file) { touch(shown_path(file)); }
+
+  // A shell command ended. Not for one that was refused or interrupted: that says nothing about the code.
+  void command(std::string_view script, bool failed, std::string_view output) {
+    act();
+    const CommandKind kind = classify_command(script);
+    digest_.shell_write_step = kind.writes ? digest_.step : digest_.shell_write_step;
+    digest_.clean_step = kind.commits && !failed ? digest_.step : digest_.clean_step;
+    if (!kind.checks.empty()) {
+      record_check(digest_, workspace_, {script, kind, failed, output, time_});
+    }
+  }
+
+  // For hosts that report a call and its result apart. An edit counts from now, as the result may never be written.
+  void begin_call(std::string_view id, OpenCall::Kind kind, std::string subject) {
+    act();
+    OpenCall call{std::string(id), kind, std::move(subject)};
+    if (kind == OpenCall::Kind::edit) {
+      call.subject = shown_path(call.subject);
+      call.earlier_edit = touch(call.subject);
+    }
+    if (digest_.open_calls.size() >= k_limits.open_calls) {
+      digest_.open_calls.erase(digest_.open_calls.begin());
+    }
+    digest_.open_calls.push_back(std::move(call));
+  }
+  // Nothing for a call that was not begun. An edit that `failed` is taken back.
+  std::optional<OpenCall> end_call(std::string_view id, bool failed) {
+    const auto found = std::ranges::find(digest_.open_calls, id, &OpenCall::id);
+    if (found == digest_.open_calls.end()) {
+      return std::nullopt;
+    }
+    OpenCall call = std::move(*found);
+    digest_.open_calls.erase(found);
+    ++digest_.step;
+    if (call.kind == OpenCall::Kind::edit) {
+      const auto file = std::ranges::find(digest_.files, call.subject, &EditedFile::path);
+      if (file != digest_.files.end() && failed) {
+        file->step = call.earlier_edit;
+        std::erase_if(digest_.files, [](const EditedFile& each) { return each.step == 0; });
+      } else {
+        touch(call.subject);
+      }
+    }
+    return call;
+  }
+  // Any other tool call: it shows that the turn goes on.
+  void act() {
+    ++digest_.step;
+    digest_.mid_turn = digest_.mid_turn || !subagent_;
+  }
+
+  // Cleans and bounds what is still raw. The digest may be stored only after this.
+  void finish() {
+    if (!changed()) {
+      return;
+    }
+    for (const std::string& raw : replies_) {
+      const std::string text = workspace_.clean(raw);
+      digest_.reply = cut_middle(trim(text), k_limits.reply_bytes);
+      if (std::string next = prose::next_step(text); !next.empty()) {
+        digest_.next_step = std::move(next);
+      }
+    }
+    replies_.clear();
+    if (!summary_.empty()) {
+      digest_.summary = prose::condense(workspace_.clean(std::exchange(summary_, {})), k_limits.summary_bytes);
+    }
+    if (std::exchange(plan_raw_, false)) {
+      for (PlanItem& item : digest_.plan) {
+        item.text = workspace_.clean_line(item.text, k_limits.line_bytes);
+        item.id = cut(item.id, k_limits.title_bytes);
+      }
+    }
+    for (OpenCall& call : digest_.open_calls) {
+      call.subject = cut_middle(workspace_.clean(call.subject), 2 * k_limits.prompt_bytes);
+      call.id = cut(call.id, k_limits.title_bytes);
+    }
+  }
+
+ private:
+  static constexpr size_t k_replies_searched = 4;
+
+  void hear(std::string_view raw, std::string_view question, bool corrects, std::string_view anchor) {
+    if (subagent_) {
+      return;
+    }
+    const std::string text(trim(workspace_.clean(raw)));
+    if (text.empty()) {
+      return;
+    }
+    std::string answers = workspace_.clean_line(question, k_limits.line_bytes);
+    if (answers.empty() && !corrects && !digest_.mid_turn && prose::is_short(text)) {
+      answers = prose::question_in(replies_.empty() ? digest_.reply : workspace_.clean(replies_.back()), text);
+    }
+    if (rewind_trail(digest_, anchor)) {
+      replies_.clear();
+    }
+    if (!digest_.mid_turn) {
+      digest_.open_calls.clear();
+    }
+    act();
+    add_to_trail(digest_, text, {std::move(answers), corrects, anchor});
+  }
+
+  void plan_changed() {
+    act();
+    plan_raw_ = true;
+    digest_.plan_inherited = false;
+    // Finished items make room first; after them, those furthest off.
+    std::vector<PlanItem>& items = digest_.plan;
+    for (size_t i = 0; items.size() > k_limits.plan_items && i < items.size();) {
+      if (items[i].status == PlanItem::Status::done) {
+        items.erase(items.begin() + static_cast<std::ptrdiff_t>(i));
+      } else {
+        ++i;
+      }
+    }
+    if (items.size() > k_limits.plan_items) {
+      const auto active = std::ranges::find(items, PlanItem::Status::active, &PlanItem::status);
+      if (active != items.end() && static_cast<size_t>(active - items.begin()) >= k_limits.plan_items) {
+        std::rotate(items.begin(), active, active + 1);
+      }
+      digest_.dropped_plan_items += static_cast<int64_t>(items.size() - k_limits.plan_items);
+      items.resize(k_limits.plan_items);
+    }
+  }
+
+  // Empty for a file that is not worth a mention: a scratch file, or one of the host's own.
+  std::string shown_path(std::string_view file) const {
+    if (file.empty() || file.size() > PATH_MAX) {
+      return {};
+    }
+    std::string full = path::normal(path::join(folder_, file));
+    full = path::below(workspace_.root, full) ? full : os::resolve(full);
+    const std::optional<std::string_view> inside = path::below(workspace_.root, full);
+    if (inside && std::ranges::count(digest_.files, *inside, &EditedFile::path) > 0) {
+      return std::string(*inside);
+    }
+    std::string shown = cut(workspace_.clean(inside.value_or(full)), k_limits.path_bytes);
+    return !inside && starts_with_any(shown, {"/tmp/", "/private/", "/var/", "~/."}) ? "" : shown;
+  }
+
+  // Gives the file's step before this edit.
+  Step touch(const std::string& shown) {
+    act();
+    if (shown.empty()) {
+      return 0;
+    }
+    Step earlier = 0;
+    std::vector<EditedFile>& files = digest_.files;
+    if (const auto found = std::ranges::find(files, shown, &EditedFile::path); found != files.end()) {
+      earlier = found->step;
+      files.erase(found);
+    } else if (files.size() >= k_limits.files) {
+      files.erase(files.begin());
+      ++digest_.dropped_files;
+    }
+    files.push_back({shown, digest_.step});
+    return earlier;
+  }
+
+  Digest& digest_;
+  const Workspace& workspace_;
+  std::string folder_;
+  Strings replies_;
+  std::string summary_;
+  Step first_step_ = 0;
+  Seconds time_ = 0;
+  bool subagent_ = false;
+  bool plan_raw_ = false;
+};
+
+}  // namespace rch

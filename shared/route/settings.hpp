@@ -1,0 +1,95 @@
+// Settings: the user's own file, then the repository's. A repository is untrusted, so it can share less, never more.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "shared/limits.hpp"
+#include "shared/util/toml.hpp"
+
+namespace rch {
+
+struct Settings {
+  enum class Share : uint8_t { after_init, everywhere, never };
+  enum class Views : uint8_t { default_branch, always, never };
+  enum class Owner : uint8_t { user, repository };
+
+  Share share = Share::after_init;
+  Views views = Views::default_branch;
+  size_t brief_bytes = k_limits.brief_default;
+  Strings redact;
+  // "FILE:LINE: cause". While there is one, hooks share nothing: the mistake may be in a privacy setting.
+  Strings mistakes;
+
+  // A wrong setting is recorded and skipped; the others still count.
+  void apply(std::string_view text, std::string_view file, Owner owner) {
+    const Result<toml::table> table = parse_toml(text, file);
+    if (!table) {
+      mistakes.push_back(table.error().message);
+      return;
+    }
+    for (const auto& [key, value] : table.value()) {
+      if (const std::string cause = set(key.str(), value, owner); !cause.empty()) {
+        mistakes.push_back(format("{}:{}: `{}` {}", file, key.source().begin.line, key.str(), cause));
+      }
+    }
+  }
+
+ private:
+  // These give what is wrong, or nothing.
+  std::string set(std::string_view key, const toml::node& value, Owner owner) {
+    if (key == "share") {
+      if (owner == Owner::repository && value.value_or(std::string_view()) != "never") {
+        return "can only be \"never\" in a repository's settings: sharing is each person's choice";
+      }
+      return choose(share, value, {"after-init", "everywhere", "never"});
+    }
+    if (key == "views") {
+      return choose(views, value, {"default-branch", "always", "never"});
+    }
+    if (key == "brief_bytes") {
+      return set_number(brief_bytes, value, k_limits.brief_essentials, k_limits.brief_most);
+    }
+    if (key == "redact") {
+      return add_patterns(value);
+    }
+    return "is not a setting; they are brief_bytes, redact, share and views";
+  }
+
+  template <typename Choice>
+  static std::string choose(Choice& setting, const toml::node& value, Words names) {
+    const auto* const found = std::ranges::find(names, value.value_or(std::string_view()));
+    if (found == names.end()) {
+      return format("must be one of \"{}\"", join(names, "\", \""));
+    }
+    setting = static_cast<Choice>(found - names.begin());
+    return {};
+  }
+
+  static std::string set_number(size_t& setting, const toml::node& value, size_t least, size_t most) {
+    const auto number = static_cast<size_t>(value.value_exact<int64_t>().value_or(0));
+    if (number < least || number > most) {
+      return format("must be a whole number from {} to {}", least, most);
+    }
+    setting = number;
+    return {};
+  }
+
+  std::string add_patterns(const toml::node& value) {
+    const toml::array* const patterns = value.as_array();
+    const auto usable = [](const toml::node& pattern) {
+      const size_t size = pattern.value_or(std::string_view()).size();
+      return size > 0 && size <= k_limits.line_bytes;
+    };
+    if (patterns == nullptr || patterns->size() > k_limits.secret_patterns || !std::ranges::all_of(*patterns, usable)) {
+      return format("must be a list of at most {} strings of 1 to {} bytes", k_limits.secret_patterns,
+                    k_limits.line_bytes);
+    }
+    for (const toml::node& pattern : *patterns) {
+      redact.emplace_back(pattern.value_or(std::string_view()));
+    }
+    return {};
+  }
+};
+
+}  // namespace rch

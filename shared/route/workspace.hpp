@@ -1,0 +1,178 @@
+// The route of a caller who is known by a folder: which project that is, and what may be read and written in it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shared/context.hpp"
+#include "shared/route/git.hpp"
+#include "shared/route/settings.hpp"
+#include "shared/util/hash.hpp"
+#include "shared/write/guard.hpp"
+#include "shared/write/redact.hpp"
+
+namespace rch {
+
+inline constexpr std::string_view k_rules_file = "AGENTS.md";
+inline constexpr std::string_view k_memory_file = "specs/README.md";
+inline constexpr std::string_view k_glossary_file = "UBIQUITOUS_LANGUAGE.md";
+inline constexpr std::string_view k_settings_file = ".repo-context-hooks.toml";
+
+struct Workspace {
+  std::string root;   // The work tree, or a folder outside git. Resolved.
+  std::string state;  // Local state: one folder for a clone and all its worktrees. It may not exist yet.
+  std::optional<Repository> repository;
+  Settings settings;
+  std::string home;
+  std::string root_alias;  // The root as the caller spelt it, if a link leads there.
+
+  // `launched_in` is where the session began, if the host says. An agent's `cd` moves the session only to another
+  // worktree of the same clone: its prompts must never be saved into some other project.
+  static Workspace find(Context& context, const std::string& folder, const std::string& launched_in = {}) {
+    Workspace found = locate(context, folder);
+    if (!launched_in.empty() && launched_in != folder && os::is_folder(launched_in)) {
+      if (Workspace origin = locate(context, launched_in); origin.state != found.state) {
+        found = std::move(origin);
+      }
+    }
+    found.load_settings(context);
+    return found;
+  }
+
+  // Where a folder outside git keeps its state.
+  static std::string state_outside_git(const Context& context, std::string_view folder) {
+    if (context.user_state().empty()) {
+      throw Failure(format("{}: not in a git repository, and HOME is not set, so there is nowhere to save", folder));
+    }
+    return format("{}/folders/{}-{}", context.user_state(), slug(path::name(folder), 32), hash_text(folder));
+  }
+
+  std::string file(std::string_view relative) const { return path::join(root, relative); }
+  std::string state_file(std::string_view relative) const { return path::join(state, relative); }
+  // `init` creates it.
+  std::string sharing_mark() const { return state_file(k_sharing_mark); }
+
+  // Whether this user has chosen to let work be written to the repository's files.
+  bool shares() const {
+    return settings.mistakes.empty() && settings.share != Settings::Share::never &&
+           (os::exists(sharing_mark()) ||
+            (settings.share == Settings::Share::everywhere && os::exists(file(k_memory_file))));
+  }
+
+  Head head(Context& context) const { return repository ? git::head(context, *repository) : Head(); }
+
+  // Where `location` really is, unless a link takes it out of the work tree, into git's files or to another kind
+  // of file.
+  Result<std::string> confine(const std::string& location) const {
+    std::string real = os::resolve(location);
+    const std::optional<std::string_view> inside = path::below(root, real);
+    if (!inside || contains(lower(format("/{}/", *inside)), "/.git/") || !os::read_link(real).empty()) {
+      return Error{format("{}: a link that leaves the repository is not followed", location)};
+    }
+    if (path::name(real) != path::name(location) && !os::is_folder(real) && !lower(real).ends_with(".md")) {
+      return Error{format("{}: a link to anything but a Markdown file is not followed", location)};
+    }
+    return real;
+  }
+
+  // A text file of the work tree, in UTF-8.
+  Result<os::Content> read(std::string_view relative, size_t most) const {
+    const std::string location = file(relative);
+    if (!os::exists(location)) {
+      return {};
+    }
+    const Result<std::string> real = confine(location);
+    return real ? read_text(real.value(), most) : real.error();
+  }
+
+  // Whoever needs both guards takes this one first.
+  Result<Guard> shared_guard(const Context& context) const {
+    return Guard::acquire(state_file(k_shared_lock), context.deadline,
+                          [this](const std::string& location) { return confine(location); });
+  }
+  Result<Guard> state_guard(const Context& context) const {
+    return Guard::acquire(state_file(k_state_lock), context.deadline, [this](const std::string& location) {
+      return path::below(state, location) && !contains(std::string_view(location).substr(state.size()), "/..")
+                 ? Result<std::string>(location)
+                 : Error{format("{}: not part of the local state", location)};
+    });
+  }
+  // Removes the temporary file of a writer that was killed.
+  void sweep() const {
+    Guard::sweep(state_file(k_shared_lock));
+    Guard::sweep(state_file(k_state_lock));
+  }
+
+  // What all text passes through before it is cut, stored or shown: printable, without secrets, and with paths
+  // that do not name this machine's user.
+  std::string clean(std::string_view text) const {
+    std::string out = redact(printable(text), settings.redact);
+    shorten(out, root, ".");
+    shorten(out, root_alias, ".");
+    shorten(out, home, "~");
+    return out;
+  }
+  std::string clean_line(std::string_view text, size_t most) const { return cut_line(clean(text), most); }
+
+ private:
+  static constexpr std::string_view k_sharing_mark = "sharing";
+  static constexpr std::string_view k_shared_lock = "shared.lock";
+  static constexpr std::string_view k_state_lock = "state.lock";
+
+  static Workspace locate(const Context& context, const std::string& folder) {
+    const std::string given = path::normal(path::is_absolute(folder) ? folder : os::current_folder() + "/" + folder);
+    const std::string real = os::resolve(given);
+    Workspace found{.root = real, .repository = Repository::containing(real), .home = context.home()};
+    if (found.repository) {
+      found.root = found.repository->root;
+      found.state = path::join(found.repository->common_folder, k_product);
+    } else {
+      // Outside git a folder stands alone, unless `init` made one above it a project.
+      for (std::string_view above = real; !above.empty(); above = path::parent(above)) {
+        if (os::exists(path::join(state_outside_git(context, above), k_sharing_mark))) {
+          found.root = above;
+          break;
+        }
+      }
+      found.state = state_outside_git(context, found.root);
+    }
+    if (const std::string_view rest = std::string_view(real).substr(found.root.size());
+        given != real && given.ends_with(rest)) {
+      found.root_alias = given.substr(0, given.size() - rest.size());
+    }
+    return found;
+  }
+
+  void load_settings(Context& context) {
+    const auto load = [&](const Result<os::Content>& text, const std::string& name, Settings::Owner owner) {
+      if (!text) {
+        settings.mistakes.push_back(text.error().message);
+      } else if (const os::Content& content = text.value()) {
+        settings.apply(*content, name, owner);
+      }
+    };
+    if (const std::string folder = context.user_config(); !folder.empty()) {
+      const std::string own = folder + "/config.toml";
+      load(read_text(own, k_limits.settings), own, Settings::Owner::user);
+    }
+    load(read(k_settings_file, k_limits.settings), file(k_settings_file), Settings::Owner::repository);
+    for (const std::string& mistake : settings.mistakes) {
+      context.report(mistake);
+    }
+  }
+
+  static void shorten(std::string& text, std::string_view folder, std::string_view mark) {
+    const auto in_name = [](char c) { return is_alnum(c) || c == '_' || c == '-'; };
+    for (size_t at = 0; folder.size() > 1 && (at = text.find(folder, at)) != k_npos; ++at) {
+      const size_t end = at + folder.size();
+      const bool starts = at == 0 || !(in_name(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == '~');
+      if (!starts || in_name(text[end]) || (text[end] == '.' && in_name(text[end + 1]))) {
+        continue;
+      }
+      const bool relative = mark == "." && text[end] == '/' && end + 1 < text.size() && !is_space(text[end + 1]);
+      text.replace(at, folder.size() + (relative ? 1 : 0), relative ? "" : mark);
+    }
+  }
+};
+
+}  // namespace rch
