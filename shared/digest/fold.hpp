@@ -31,7 +31,8 @@ class Fold {
   // What relative paths in the events that follow start from.
   void in_folder(std::string_view folder) { folder_ = path::is_absolute(folder) ? folder : folder_; }
   // While set, events are a subagent's: its edits and checks count, its words and its plan do not.
-  void from_subagent(bool yes) { subagent_ = yes; }
+  // Gives what it was before.
+  bool from_subagent(bool yes) { return std::exchange(subagent_, yes); }
 
   // Words that the user typed. `anchor` is their place in a history that can be rewound.
   void prompt(std::string_view text, std::string_view anchor = {}) { hear(text, {}, false, anchor); }

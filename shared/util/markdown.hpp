@@ -198,6 +198,26 @@ inline std::string without_block_escape(std::string text) {
   return text;
 }
 
+// Untrusted lines for the body of a file. Lists, paragraphs and indents stay; nothing else opens.
+inline std::string inert_lines(std::string_view text) {
+  std::string out;
+  for (const std::string_view line : split(trim(text), '\n')) {
+    std::string_view words = trim(line);
+    out.append(words.empty() ? "" : line.substr(0, line.find_first_not_of(" \t")));
+    out.append(consume(words, "- ") ? "- " : "").append(inert_block(words)).append("\n");
+  }
+  return out;
+}
+
+inline std::string without_line_escapes(std::string_view text) {
+  std::string out;
+  for (const std::string_view line : split(text, '\n')) {
+    std::string_view words = trim(line);
+    out.append(consume(words, "- ") ? "- " : "").append(without_block_escape(std::string(words))).append("\n");
+  }
+  return out;
+}
+
 // Untrusted text as a code span.
 inline std::string code(std::string_view text) {
   const std::string body = inert(text);
@@ -208,14 +228,12 @@ inline std::string code(std::string_view text) {
   return format("{0}{1}{2}{1}{0}", ticks, ticks.size() > 1 ? " " : "", body);
 }
 
-// Untrusted lines as a block quote, each behind `indent`.
-inline std::string quote(std::string_view text, std::string_view indent = {}) {
+// Untrusted lines as a block quote, without the blank ones.
+inline std::string quote(std::string_view text) {
   std::string out;
-  for (const std::string_view line : split(text, '\n')) {
-    if (const std::string_view words = trim(line); !words.empty()) {
-      const bool item = words.size() > 2 && words.starts_with("- ");
-      out += format("{}> {}{}\n", indent, item ? "- " : "", inert_block(item ? words.substr(2) : words));
-    }
+  const std::string lines = inert_lines(text);
+  for (const std::string_view line : split(lines, '\n')) {
+    out += line.empty() ? "" : format("> {}\n", trim(line));
   }
   return out;
 }

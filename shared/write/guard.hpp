@@ -113,6 +113,10 @@ class Guard {
     return stage(target.value(), bytes, std::nullopt, false,
                  [&](const std::string& temporary) { return os::rename_unsynced(temporary, target.value()); });
   }
+  Status remove_state(const std::string& file) const {
+    const Result<std::string> target = allowlist_(file);
+    return target ? os::remove_file(target.value()) : target.error();
+  }
 
  private:
   static constexpr std::string_view k_temporary = ".repo-context-hooks.tmp";

@@ -1,0 +1,81 @@
+#include "platforms/claude/host.hpp"
+
+#include "platforms/claude/transcript.hpp"
+#include "platforms/dialect.hpp"
+
+namespace rch::claude {
+namespace {
+
+std::string subagents_folder(std::string_view transcript) {
+  return format("{}/subagents", transcript.substr(0, transcript.rfind(".jsonl")));
+}
+
+class Claude final : public Host {
+ public:
+  constexpr Claude()
+      : Host("claude", {.guides_summary = true, .session_variable = "CLAUDE_CODE_SESSION_ID", .pid_variable = "CLAUDE_PID"}) {}
+
+  std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const override {
+    Call call = dialect::decode(hook, payload);
+    call.launched_in = context.env("CLAUDE_PROJECT_DIR");
+    call.pid = leading_integer(context.env(traits.pid_variable)).value_or(0);
+    if (call.agent.empty() && payload["hook_event_name"] == "SubagentStart") {
+      call.agent = "unnamed";
+    }
+    if (!call.agent.empty() && !contains(call.agent, "/")) {
+      call.agent_transcript = format("{}/agent-{}.jsonl", subagents_folder(call.transcript), call.agent);
+    }
+    return call;
+  }
+
+  // PreCompact takes plain text, and rejects the JSON form.
+  std::string encode(const Call& call, std::string_view text) const override {
+    return call.hook == Hook::pre_compact ? std::string(text) : dialect::additional_context(dialect::context_event(call), text);
+  }
+
+  // The transcript usually lacks the last reply when Stop runs.
+  void read_payload(const Call& call, json::Value payload, Fold& fold) const override {
+    if (call.hook == Hook::stop && call.agent.empty()) {
+      fold.reply(payload["last_assistant_message"].text());
+    }
+  }
+
+  bool wants_row(std::string_view line, const Fold& fold) const override { return may_matter(line, fold); }
+  void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
+
+  Strings side_transcripts(const std::string& transcript) const override {
+    const std::string folder = subagents_folder(transcript);
+    Strings files;
+    for (const std::string& name : os::list(folder)) {
+      if (name.ends_with(".jsonl")) {
+        files.push_back(path::join(folder, name));
+      }
+    }
+    return files;
+  }
+
+  bool loads_rules(const Workspace& workspace) const override { return loads_agents_md(workspace); }
+};
+
+constexpr Claude k_claude;
+
+}  // namespace
+
+const Host& host() { return k_claude; }
+
+bool loads_agents_md(const Workspace& workspace) {
+  bool hidden = false;
+  for (const std::string_view name : {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}) {
+    if (const int64_t stamp = os::stamp(workspace.file(name)); stamp != 0) {
+      const std::string text = workspace.read(name, k_limits.document).value_or({}).value_or("");
+      if (stamp == os::stamp(workspace.file(k_rules_file)) ||
+          contains_any(text, {"@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"})) {
+        return true;
+      }
+      hidden = true;
+    }
+  }
+  return !hidden;
+}
+
+}  // namespace rch::claude

@@ -1,0 +1,204 @@
+#include "platforms/claude/transcript.hpp"
+
+#include "platforms/dialect.hpp"
+
+namespace rch::claude {
+namespace {
+
+// Removes each <TAG>…</TAG> that the host puts beside the user's words.
+std::string without_wrappers(std::string text) {
+  if (!contains(text, "<")) {
+    return text;
+  }
+  for (const std::string_view tag :
+       {"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-stdout",
+        "local-command-stderr", "local-command-caveat", "bash-input", "bash-stdout", "bash-stderr", "task-notification",
+        "command-name", "command-message", "command-args", "user-prompt-submit-hook", "session-start-hook",
+        "teammate-message", "repo-context"}) {
+    const std::string close = format("</{}>", tag);
+    for (size_t start = 0; (start = text.find(format("<{}", tag), start)) != k_npos;) {
+      const size_t end = text.find(close, start);
+      if (end == k_npos && !trim(std::string_view(text).substr(0, start)).empty()) {
+        break;  // The user is writing about the tag.
+      }
+      text.erase(start, end == k_npos ? end : end + close.size() - start);
+    }
+  }
+  return text;
+}
+
+// What the user typed, or nothing. A slash command's arguments are theirs, unless it only sets up the host.
+std::string typed_text(const std::string& row_text) {
+  std::string text(trim(without_wrappers(row_text)));
+  if (starts_with_any(text, {"[Request interrupted", "Caveat: The messages below"})) {
+    return text.starts_with('[') ? text.substr(std::min(text.find(']'), text.size() - 1) + 1) : "";
+  }
+  const std::string_view command = trim(between(row_text, "<command-name>", "</command-name>"));
+  const std::string_view arguments = trim(between(row_text, "<command-args>", "</command-args>"));
+  if (arguments.empty() || is_any(command, {"/model", "/effort", "/resume", "/rename", "/config", "/add-dir", "/mcp",
+                                            "/plugin", "/permissions", "/export", "/theme", "/fast", "/clear", "/compact"})) {
+    return text;
+  }
+  return format("{} {}\n{}", command, arguments, text);
+}
+
+void read_summary(std::string_view text, Fold& fold) {
+  const size_t start = text.find("Summary:");
+  text = start == k_npos ? text : text.substr(start + 8);
+  fold.summary(std::string(text.substr(0, text.find("If you need specific details"))));
+}
+
+void read_call(json::Value block, Fold& fold) {
+  const std::string_view id = block["id"].raw();
+  const std::string_view tool = block["name"].raw();
+  const json::Value input = block["input"];
+  using enum OpenCall::Kind;
+  if (tool == "Bash" && !input["run_in_background"].is_true()) {
+    fold.begin_call(id, command, input["command"].text());
+  } else if (is_any(tool, {"Edit", "Write", "MultiEdit", "NotebookEdit"})) {
+    fold.begin_call(id, edit, input["file_path"].otherwise(input["notebook_path"]).text());
+  } else if (tool == "TodoWrite" && input["todos"].is_array()) {
+    fold.plan(dialect::plan_of(input["todos"], "content"));
+  } else if (tool == "TaskCreate") {
+    fold.begin_call(id, plan_item, input["subject"].text());
+  } else if (tool == "TaskUpdate") {
+    fold.update_plan_item(input["taskId"].raw(), input["status"].raw(), input["subject"].text());
+  } else if (tool == "ExitPlanMode") {
+    fold.begin_call(id, approach, input["plan"].text());
+  } else if (tool == "AskUserQuestion") {
+    fold.begin_call(id, question, {});
+  } else {
+    fold.act();
+  }
+}
+
+// The result reads: … "QUESTION"="ANSWER", "QUESTION"="ANSWER". …
+void read_answers(json::Value details, std::string_view text, Fold& fold) {
+  for (const json::Value answer : details["answers"]) {
+    fold.answer(answer.key(), answer.text());
+  }
+  if (!details["answers"].empty()) {
+    return;
+  }
+  for (size_t equals = 0; (equals = text.find("\"=\"")) != k_npos;) {
+    const size_t open = text.find('"') + 1;
+    const size_t next = text.find("\", \"", equals + 3);
+    const size_t close = std::max(next != k_npos ? next : text.rfind('"'), equals + 3);
+    fold.answer(text.substr(open, equals - std::min(open, equals)), text.substr(equals + 3, close - equals - 3));
+    text.remove_prefix(std::min(close + 1, text.size()));
+  }
+}
+
+void read_result(json::Value block, json::Value details, Fold& fold) {
+  const bool failed = block["is_error"].is_true();
+  const std::optional<OpenCall> call = fold.end_call(block["tool_use_id"].raw(), failed);
+  if (!failed && (!call || call->kind == OpenCall::Kind::edit)) {
+    return;
+  }
+  const std::string text = dialect::text_of(block["content"]);
+  std::string_view output = text;
+  const bool exited = consume(output, "Exit code ") || consume(output, "Error: Exit code ");
+  if (failed && !exited) {
+    // A refusal or an interruption. The user may have said why.
+    constexpr std::string_view k_said = "the user said:";
+    if (const size_t said = text.find(k_said); said != k_npos) {
+      const std::string_view words = std::string_view(text).substr(said + k_said.size());
+      fold.correction(without_wrappers(std::string(words.substr(0, words.find("\n\nNote: The user's next")))));
+    }
+    return;
+  }
+  if (!call) {
+    return;
+  }
+  if (call->kind == OpenCall::Kind::command) {
+    const bool stopped = exited && starts_with_any(take_until(output, '\n'), {"130", "137", "143"}) && contains(output, "interrupted");
+    if (!stopped && !details["interrupted"].is_true() && !details["backgroundTaskId"]) {
+      fold.command(call->subject, failed, output);
+    }
+  } else if (call->kind == OpenCall::Kind::plan_item) {
+    const std::string_view id = details["task"]["id"].raw();
+    fold.add_plan_item(std::string(id.empty() ? between(text, "#", " ") : id), call->subject);
+  } else if (call->kind == OpenCall::Kind::approach) {
+    fold.approach(call->subject.empty() ? details["plan"].text() : call->subject);
+  } else if (call->kind == OpenCall::Kind::question) {
+    read_answers(details, text, fold);
+  }
+}
+
+bool is_from_a_person(json::Value row) {
+  const json::Value origin = row["origin"]["kind"];
+  return !row["isMeta"].is_true() && row["promptSource"] != "system" && (!origin || origin == "human");
+}
+
+void read_user(json::Value row, Fold& fold) {
+  const json::Value content = row["message"]["content"];
+  bool has_result = false;
+  for (const json::Value block : content) {
+    if (block["type"] == "tool_result") {
+      has_result = true;
+      read_result(block, row["toolUseResult"], fold);
+    }
+  }
+  const std::string text = dialect::text_of(content);
+  if (row["isCompactSummary"].is_true() || text.starts_with("This session is being continued from a previous")) {
+    read_summary(text, fold);
+  } else if (!text.empty() && is_from_a_person(row)) {
+    // A rewind leaves no mark but a second prompt under the same parent.
+    fold.prompt(typed_text(text), has_result ? "" : row["parentUuid"].string());
+  }
+}
+
+void read_assistant(json::Value row, Fold& fold) {
+  const json::Value message = row["message"];
+  if (row["isApiErrorMessage"].is_true() || message["model"] == "<synthetic>") {
+    return;
+  }
+  fold.reply(dialect::text_of(message["content"]));
+  for (const json::Value block : message["content"]) {
+    if (block["type"] == "tool_use") {
+      read_call(block, fold);
+    }
+  }
+}
+
+}  // namespace
+
+bool may_matter(std::string_view line, const Fold& fold) {
+  // Rows of the conversation start with their parent; bookkeeping rows, which repeat it at length, with their type.
+  if (consume(line, R"({"type":")")) {
+    return starts_with_any(line, {"user\"", "assistant\"", "attachment\""});
+  }
+  // Inside a string a quote is escaped, so these can match only the row's own structure.
+  const std::string_view start = line.substr(0, 400);
+  const std::string_view attachment = between(start, R"("attachment":{"type":")", "\"");
+  if (!attachment.empty() && attachment.data() + attachment.size() < start.data() + start.size()) {
+    return attachment == "queued_command";
+  }
+  // The output of a read or a search: the bulk of most transcripts.
+  const std::string_view id = between(start, R"("content":[{"tool_use_id":")", "\"");
+  if (id.empty() || id.data() + id.size() == start.data() + start.size() ||
+      std::ranges::count(fold.digest().open_calls, id, &OpenCall::id) > 0) {
+    return true;
+  }
+  return contains(line.substr(static_cast<size_t>(id.data() - line.data())), R"("tool_use_id")") ||
+         contains(line.substr(0, 1000), "the user said:");
+}
+
+void read_transcript_row(json::Value row, Fold& fold) {
+  const json::Value type = row["type"];
+  fold.at(parse_time(row["timestamp"].raw()));
+  fold.in_folder(row["cwd"].string());
+  // Older versions keep subagents' rows in the main transcript.
+  const bool was_subagent = fold.from_subagent(true);
+  fold.from_subagent(was_subagent || (row["isSidechain"].is_true() && !fold.digest().key.empty()));
+  if (type == "user") {
+    read_user(row, fold);
+  } else if (type == "assistant") {
+    read_assistant(row, fold);
+  } else if (const json::Value queued = row["attachment"]; queued["type"] == "queued_command" && is_from_a_person(queued) && queued["commandMode"] != "task-notification") {
+    fold.prompt(typed_text(dialect::text_of(queued["prompt"])));
+  }
+  fold.from_subagent(was_subagent);
+}
+
+}  // namespace rch::claude

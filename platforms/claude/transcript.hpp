@@ -1,0 +1,15 @@
+// Claude Code's JSONL transcript, as events.
+#pragma once
+
+#include <string_view>
+
+#include "shared/host.hpp"
+
+namespace rch::claude {
+
+// False for most of a transcript's bytes, from a look at the start of a line.
+bool may_matter(std::string_view line, const Fold& fold);
+
+void read_transcript_row(json::Value row, Fold& fold);
+
+}  // namespace rch::claude

@@ -1,0 +1,61 @@
+// The payload and reply shapes that Claude Code introduced and several hosts follow.
+#pragma once
+
+#include <string>
+
+#include "shared/host.hpp"
+#include "shared/util/json_writer.hpp"
+
+namespace rch::dialect {
+
+inline Call decode(Hook hook, json::Value payload) {
+  return {.hook = hook,
+          .session = payload["session_id"].string(),
+          .source = hook == Hook::session_start ? payload["source"].string() : "",
+          .folder = payload["cwd"].string(),
+          .transcript = payload["transcript_path"].string(),
+          .agent = payload["agent_id"].string()};
+}
+
+// The name that a reply must repeat. A subagent's compaction is a SessionStart like any other.
+inline std::string_view context_event(const Call& call) {
+  if (call.hook == Hook::prompt) {
+    return "UserPromptSubmit";
+  }
+  return call.agent.empty() || !call.source.empty() ? "SessionStart" : "SubagentStart";
+}
+
+// Empty for empty text.
+inline std::string additional_context(std::string_view event, std::string_view text) {
+  if (text.empty()) {
+    return {};
+  }
+  json::Writer out;
+  out.open('{').key("hookSpecificOutput").open('{').field("hookEventName", event).field("additionalContext", text);
+  return out.close().close().take() + "\n";
+}
+
+// A message's text: a string, or a list of parts that each have a "text".
+inline std::string text_of(json::Value content) {
+  if (!content.is_array()) {
+    return content.text();
+  }
+  std::string text;
+  for (const json::Value part : content) {
+    if (part["text"].is_string() && text.size() < 4 * k_limits.text_window) {
+      text.append(text.empty() ? "" : "\n").append(part["text"].text());
+    }
+  }
+  return text;
+}
+
+// A list of objects that each hold a status, and their text under `text_key`.
+inline std::vector<PlanItem> plan_of(json::Value list, std::string_view text_key) {
+  std::vector<PlanItem> items;
+  for (const json::Value item : list) {
+    items.push_back({item[text_key].text(), PlanItem::status_from(item["status"].raw())});
+  }
+  return items;
+}
+
+}  // namespace rch::dialect

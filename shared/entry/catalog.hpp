@@ -1,0 +1,138 @@
+// What a brief needs from a work tree's files and entries, cached in the local state. While nothing changes, opening
+// it costs one read and a few stats, however long the files and however many the entries.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "shared/entry/memory.hpp"
+#include "shared/entry/shelf.hpp"
+#include "shared/state/record.hpp"
+
+namespace rch {
+
+class Catalog {
+ public:
+  struct Document {
+    int64_t stamp = 0;
+    Seconds modified = 0;
+    std::vector<Excerpt> excerpts;
+
+    static void members(auto& self, auto&& visit) {
+      visit("stamp", self.stamp);
+      visit("modified", self.modified);
+      visit("excerpts", self.excerpts);
+    }
+  };
+
+  Catalog(Context& context, const Workspace& workspace, std::string branch)
+      : context_(context),
+        workspace_(workspace),
+        branch_(std::move(branch)),
+        file_(workspace.state_file(format("catalog-{}.json", Card::place_of(workspace.root)))) {
+    read_only_ = record::load(context, file_, held_) == record::Found::newer;
+    if (std::string basis = hash_text(format("{}\n{}\n{}", workspace.root, branch_, join(workspace.settings.redact, "\n")));
+        held_.basis != basis || held_.shelves.size() != k_shelves) {
+      held_ = {.basis = std::move(basis), .shelves = std::vector<Shelf>(k_shelves)};
+    }
+  }
+
+  // specs/README.md: no excerpts if it is absent, else one for each of k_memory_sections.
+  const Document& memory() {
+    return refreshed(held_.memory, k_memory_file, [&](std::string_view text) { return read_memory(text, workspace_); });
+  }
+  // AGENTS.md: at most one excerpt.
+  const Document& rules() {
+    return refreshed(held_.rules, k_rules_file,
+                     [&](std::string_view text) { return std::vector{read_rules(text, workspace_)}; });
+  }
+
+  const Shelf& shelf(Topic topic, bool shared) {
+    Shelf& found = shelf_at(topic, shared);
+    changed_ = found.refresh(context_, workspace_, topic, shared, branch_) || changed_;
+    return found;
+  }
+
+  // Shared and local together, newest first.
+  std::vector<Card> cards(Topic topic) {
+    std::vector<Card> all = shelf(topic, true).cards;
+    const std::vector<Card>& local = shelf(topic, false).cards;
+    all.insert(all.end(), local.begin(), local.end());
+    std::erase_if(all, [](const Card& card) { return card.state == Card::State::empty; });
+    sort_newest_first(all);
+    return all;
+  }
+  size_t count(Topic topic) { return static_cast<size_t>(shelf_at(topic, true).count + shelf_at(topic, false).count); }
+
+  // Writes an entry, synced, in place of `base`. `guard` is the shared or the state guard, as `file` requires.
+  Status write(const Guard& guard, Topic topic, const std::string& file, const os::Content& base, const Entry& entry) {
+    const bool shared = !path::is_absolute(file);
+    shelf(topic, shared);
+    const Result<Change> written = guard.write(workspace_.file(file), base, entry.render());
+    if (!written) {
+      return written.error();
+    }
+    shelf_at(topic, shared).add(card_of(entry, topic, workspace_, file), workspace_, topic, branch_);
+    changed_ = true;
+    return {};
+  }
+
+  // Says that specs/README.md, whose stamp was `before`, has been rewritten with only its views changed.
+  void views_rewritten(int64_t before) {
+    if (held_.memory.stamp == before && before != 0) {
+      held_.memory.stamp = os::stamp(workspace_.file(k_memory_file));
+      changed_ = true;
+    }
+  }
+
+  // The cache only saves time, so failing to keep it is no problem to report.
+  void save() {
+    if (std::exchange(changed_, false) && !read_only_) {
+      if (const Result<Guard> guard = workspace_.state_guard(context_)) {
+        std::ignore = guard->write_state(file_, record::serialize(held_));
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t k_shelves = 4;
+
+  struct Held {
+    std::string basis;  // All else that the content depends on.
+    Document memory;
+    Document rules;
+    std::vector<Shelf> shelves;
+
+    static void members(auto& self, auto&& visit) {
+      visit("basis", self.basis);
+      visit("memory", self.memory);
+      visit("rules", self.rules);
+      visit("shelves", self.shelves);
+    }
+  };
+
+  Shelf& shelf_at(Topic topic, bool shared) { return held_.shelves[(2 * static_cast<size_t>(topic)) + (shared ? 1 : 0)]; }
+
+  template <typename Read>
+  const Document& refreshed(Document& document, std::string_view name, const Read& read) {
+    const std::optional<os::FileInfo> info = os::info(workspace_.file(name));
+    if (const int64_t stamp = info ? info->stamp() : 0; stamp != document.stamp) {
+      changed_ = true;
+      document = {stamp, info ? info->modified() : 0};
+      if (const Result<os::Content> text = workspace_.read(name, k_limits.document); context_.tolerate(text) && info) {
+        document.excerpts = read(text->value_or(""));
+      }
+    }
+    return document;
+  }
+
+  Context& context_;
+  const Workspace& workspace_;
+  std::string branch_;
+  std::string file_;
+  Held held_;
+  bool changed_ = false;
+  bool read_only_ = false;
+};
+
+}  // namespace rch

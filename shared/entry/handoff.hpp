@@ -1,0 +1,182 @@
+// The short form of a digest that may be shared, and the way back. The body is the truth: what a person changes in
+// it is what the next agent reads.
+#pragma once
+
+#include <string>
+
+#include "shared/digest/digest.hpp"
+#include "shared/entry/entry.hpp"
+#include "shared/route/workspace.hpp"
+
+namespace rch::handoff {
+
+inline constexpr std::string_view k_kind = "handoff";
+inline constexpr std::string_view k_in_progress = " (in progress)";
+inline constexpr std::string_view k_not_rerun = " (files were edited after this run; not rerun)";
+
+inline std::string plan_line(const PlanItem& item, size_t most) {
+  return format("- [{}] {}{}\n", item.status == PlanItem::Status::done ? 'x' : ' ',
+                markdown::inert(cut(item.text, most)), item.status == PlanItem::Status::active ? k_in_progress : "");
+}
+
+inline std::string check_lines(const Digest& digest, const Check& check, size_t most) {
+  std::string out = format("- {}{}\n", markdown::code(cut(check.command, most)),
+                           digest.changed_since(check.step) ? k_not_rerun : "");
+  for (const std::string& line : check.lines) {
+    out += format("  - {}\n", markdown::code(cut(line, most)));
+  }
+  return out;
+}
+
+// The trail of prompts, the rules that they set and the host's summary stay local.
+inline Entry from_digest(const Digest& digest) {
+  Entry entry{.kind = std::string(k_kind),
+              .saved = digest.updated,
+              .host = digest.host,
+              .session = digest.key,
+              .task = digest.task,
+              .sequence = digest.handoff.sequence,
+              .branch = digest.branch,
+              .commit = digest.commit,
+              .status = "open",
+              .body = "# Handoff\n"};
+  const auto section = [&](std::string_view title, const std::string& lines) {
+    entry.body += lines.empty() ? "" : format("\n## {}\n\n{}", title, lines);
+  };
+  const auto paragraph = [&](std::string_view title, std::string_view text) {
+    section(title, text.empty() ? "" : markdown::inert_block(cut_line(text, k_limits.line_bytes)) + "\n");
+  };
+  paragraph("Goal", digest.goal() != nullptr ? digest.goal()->text : "");
+  paragraph("Latest request", digest.latest_request() != nullptr ? digest.latest_request()->text : "");
+  paragraph("Next step", digest.next());
+  paragraph("Where it stopped", digest.next_step.empty() ? cut_middle(one_line(digest.reply), k_limits.line_bytes) : "");
+
+  std::string plan;
+  for (const PlanItem& item : digest.plan) {
+    plan += plan_line(item, k_limits.line_bytes);
+  }
+  section("Plan", plan);
+  std::string checks;
+  for (const Check& check : digest.checks) {
+    checks += check.failing ? check_lines(digest, check, k_limits.line_bytes) : "";
+  }
+  section("Failing checks", checks);
+  std::string files;
+  for (const EditedFile& file : digest.files) {
+    if (file.is_inside()) {
+      files += format("- {}\n", markdown::code(file.path));
+      entry.hashes.push_back(format("{} {}", file.hash, file.path));
+    }
+  }
+  section("Files", files);
+  return entry;
+}
+
+namespace detail {
+
+inline bool consume_suffix(std::string_view& text, std::string_view suffix) {
+  const bool found = text.ends_with(suffix);
+  text.remove_suffix(found ? suffix.size() : 0);
+  return found;
+}
+
+inline std::string without_ticks(std::string_view text) {
+  while (text.size() >= 2 && text.starts_with('`') && text.ends_with('`')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  return std::string(trim(text));
+}
+
+inline void read_check(Digest& digest, std::string_view text, bool is_reason) {
+  if (is_reason && !digest.checks.empty()) {
+    if (Strings& lines = digest.checks.back().lines; lines.size() < k_limits.checks) {
+      lines.push_back(without_ticks(text));
+    }
+  } else if (digest.checks.size() < k_limits.checks) {
+    const Step step = consume_suffix(text, k_not_rerun) ? k_inherited_before_edits : k_inherited_after_edits;
+    const std::string command = without_ticks(text);
+    CommandKind kind = classify_command(command);
+    digest.checks.push_back({command, std::move(kind.checks), std::move(kind.scope), true, {}, step});
+  }
+}
+
+inline void read_file(Digest& digest, const Entry& entry, std::string_view text) {
+  EditedFile file{path::normal(without_ticks(text)), k_inherited_edit};
+  for (std::string_view row : entry.hashes) {
+    if (const std::string_view recorded = take_until(row, ' '); row == file.path && is_commit_id(recorded)) {
+      file.hash = recorded;
+    }
+  }
+  if (digest.files.size() < k_limits.files && file.is_inside() && !file.path.starts_with("..")) {
+    digest.files.push_back(std::move(file));
+  }
+}
+
+}  // namespace detail
+
+// Anyone may have written the entry, so its text is cleaned and bounded like a transcript's.
+inline Digest to_digest(const Entry& entry, const Workspace& workspace) {
+  Digest digest{.key = slug(entry.session, 16),
+                .task = slug(entry.task, 16),
+                .host = slug(entry.host, 16),
+                .branch = cut_line(printable(entry.branch), k_limits.path_bytes),
+                .commit = is_commit_id(entry.commit) ? entry.commit : "",
+                .updated = entry.saved,
+                .ended = true,
+                .handoff = {.sequence = entry.sequence}};
+  std::string goal;
+  std::string latest;
+  markdown::Block heading;
+  for (const markdown::Block& block : markdown::outline(workspace.clean(entry.body))) {
+    if (block.kind == markdown::Kind::heading) {
+      heading = block;
+      continue;
+    }
+    if (block.kind == markdown::Kind::html) {
+      continue;
+    }
+    const std::string line = cut_line(markdown::without_block_escape(block.text), k_limits.prompt_bytes);
+    std::string_view text = line;
+    const auto under = [&](std::string_view title) { return markdown::is_titled(heading, title); };
+    if (under("Plan")) {
+      const bool active = detail::consume_suffix(text, k_in_progress);
+      using enum PlanItem::Status;
+      if (digest.plan.size() < k_limits.plan_items) {
+        digest.plan.push_back({cut(text, k_limits.line_bytes), block.task == 'x' ? done : active ? PlanItem::Status::active : open});
+      }
+    } else if (under("Failing checks")) {
+      detail::read_check(digest, text, block.level > 1 || block.kind == markdown::Kind::code);
+    } else if (under("Files")) {
+      detail::read_file(digest, entry, text);
+    } else {
+      std::string& field = under("Goal") ? goal : under("Latest request") ? latest : under("Next step") ? digest.next_step : digest.reply;
+      field = cut(field.empty() ? line : format("{} {}", field, line), k_limits.reply_bytes);
+    }
+  }
+  for (std::string* const text : {&goal, &latest}) {
+    if (!text->empty()) {
+      digest.prompts.push_back({.opens_task = digest.prompts.empty(), .text = std::move(*text)});
+    }
+  }
+  return digest;
+}
+
+// Makes a session's digest say what a person changed its handoff to say.
+inline void overlay(Digest& digest, Digest edited, const Digest& written) {
+  const auto text_of = [](const Prompt* prompt) { return prompt != nullptr ? prompt->text : std::string(); };
+  if (text_of(edited.goal()) != text_of(written.goal()) ||
+      text_of(edited.latest_request()) != text_of(written.latest_request())) {
+    digest.prompts = std::move(edited.prompts);
+  }
+  if (edited.reply != written.reply || edited.next_step != written.next_step) {
+    digest.reply = std::move(edited.reply);
+  }
+  digest.next_step = std::move(edited.next_step);
+  digest.plan = std::move(edited.plan);
+  digest.checks = std::move(edited.checks);
+  digest.files = std::move(edited.files);
+  digest.shell_write_step = 0;
+  digest.clean_step = 0;
+}
+
+}  // namespace rch::handoff

@@ -1,0 +1,162 @@
+// The generated blocks of specs/README.md. Entries are the truth; a view only lists the newest of them.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "shared/entry/catalog.hpp"
+
+namespace rch::views {
+
+struct View {
+  Topic topic;
+  std::string_view heading;
+  std::string_view start;
+  std::string_view end;
+};
+
+inline constexpr std::array k_views{
+    View{Topic::handoffs, "Session Checkpoints", "<!-- AUTO:SESSION_CHECKPOINTS_START -->",
+         "<!-- AUTO:SESSION_CHECKPOINTS_END -->"},
+    View{Topic::notes, "Session Log", "<!-- AUTO:SESSION_LOG_START -->", "<!-- AUTO:SESSION_LOG_END -->"},
+};
+
+// Depends on the entries alone, never on the clock, so that every clone writes the same bytes.
+inline std::string render(Topic topic, std::vector<Card> cards) {
+  sort_newest_first(cards);
+  std::string out;
+  Strings tasks;
+  size_t shown = 0;
+  for (const Card& card : cards) {
+    const bool superseded = topic == Topic::handoffs && std::ranges::count(tasks, card.task) > 0;
+    tasks.push_back(card.task);
+    if (superseded || card.state != Card::State::unfinished || ++shown > k_limits.view_items) {
+      continue;
+    }
+    std::string link;
+    for (const char c : std::string_view(card.file).substr(card.file.find('/') + 1)) {
+      link += is_alnum(c) || contains("/._-", {&c, 1}) ? std::string(1, c) : format("%{:02X}", static_cast<unsigned char>(c));
+    }
+    const auto text = [](std::string_view saved) { return replace_all(markdown::inert(cut_line(saved, k_limits.line_bytes)), "<", "&lt;"); };
+    out += format("- [{}]({}){}: {}{}\n", readable_time(card.saved), link,
+                  card.branch.empty() ? "" : " on " + markdown::code(card.branch), text(card.title),
+                  topic == Topic::handoffs && !card.next.empty() ? " **Next:** " + text(card.next) : "");
+  }
+  return out;
+}
+
+inline bool is_conflict_mark(std::string_view line) {
+  return starts_with_any(line, {"<<<<<<<", "|||||||", ">>>>>>>"}) || trim(line) == "=======";
+}
+
+inline bool has_conflict(std::string_view text) { return std::ranges::any_of(split(text, '\n'), is_conflict_mark); }
+
+// The lines between a view's markers.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+// Nothing if the document has neither marker. Markers in a code block are only text.
+inline Result<std::optional<Span>> find(std::string_view document, const View& view) {
+  std::vector<markdown::Block> blocks;
+  const auto places = [&](std::string_view marker) {
+    std::vector<size_t> found;
+    for (size_t at = 0; (at = document.find(marker, at)) != k_npos; ++at) {
+      const size_t line = document.rfind('\n', at) + 1;
+      const std::string_view before = document.substr(0, at);
+      if (blocks.empty() && (line != at || contains(before, "```") || contains(before, "~~~"))) {
+        blocks = markdown::outline(document);
+      }
+      const bool quoted = std::ranges::any_of(blocks, [&](const markdown::Block& block) {
+        return block.kind == markdown::Kind::code && block.begin <= at && at < block.end;
+      });
+      if (!quoted && trim(document.substr(line, document.find('\n', at) - line)) == marker) {
+        found.push_back(line);
+      }
+    }
+    return found;
+  };
+  const std::vector<size_t> starts = places(view.start);
+  const std::vector<size_t> ends = places(view.end);
+  if (starts.empty() && ends.empty()) {
+    return {};
+  }
+  if (starts.size() != 1 || ends.size() != 1 || ends[0] < starts[0]) {
+    return Error{format("{}: it needs one {} line, and one {} line after it", k_memory_file, view.start, view.end)};
+  }
+  return std::optional(Span{document.find('\n', starts[0]) + 1, ends[0]});
+}
+
+// Adds an empty view right under its heading, and that heading at the end if there is none.
+inline Span insert(TextFile& file, const View& view) {
+  std::string& text = file.text;
+  const std::vector<markdown::Block> blocks = markdown::outline(text);
+  const auto heading =
+      std::ranges::find_if(blocks, [&](const markdown::Block& block) { return markdown::is_titled(block, view.heading); });
+  const auto next_line = [&](size_t from) { return std::min(text.find('\n', from), text.size() - 1) + 1; };
+  size_t at = text.size();
+  if (heading != blocks.end()) {
+    const bool underlined = !trim(std::string_view(text).substr(heading->begin)).starts_with('#');
+    at = underlined ? next_line(next_line(heading->end)) : next_line(heading->end);
+  }
+  const std::string opening = file.with_line_ends(
+      format("{}\n{}{}\n", at == 0 || text[at - 1] == '\n' ? "" : "\n",
+             heading == blocks.end() ? format("## {}\n\n", view.heading) : "", view.start));
+  text.insert(at, opening + file.with_line_ends(format("{}\n", view.end)));
+  return {at + opening.size(), at + opening.size()};
+}
+
+// Replaces the generated lines and any conflict marks. A line that a person put between the markers stays.
+inline void fill(TextFile& file, Span span, std::string_view generated) {
+  std::string content = file.with_line_ends(generated);
+  for (const std::string_view line : split(std::string_view(file.text).substr(span.begin, span.end - span.begin), '\n')) {
+    const bool ours = contains_any(line.substr(0, 48), {" UTC](handoffs/", " UTC](notes/"});
+    if (!ours && !is_conflict_mark(line)) {
+      content.append(line).append("\n");
+    }
+  }
+  file.text.replace(span.begin, span.end - span.begin, content);
+}
+
+// Whether the settings let views be rewritten on this branch. Rewriting on one branch only keeps pull requests
+// from conflicting.
+inline bool are_kept(Context& context, const Workspace& workspace, const Head& head) {
+  if (workspace.settings.views != Settings::Views::default_branch) {
+    return workspace.settings.views == Settings::Views::always;
+  }
+  return !workspace.repository ||
+         (!head.branch.empty() && head.branch == git::default_branch(context, *workspace.repository, head.branch));
+}
+
+// Rewrites the views where they are kept, and anywhere one holds a merge conflict.
+inline Result<Change> refresh(Context& context, const Workspace& workspace, const Head& head, const Guard& guard,
+                              Catalog& catalog) {
+  const std::string location = workspace.file(k_memory_file);
+  const int64_t stamp = os::stamp(location);
+  if (stamp == 0 || workspace.settings.views == Settings::Views::never) {
+    return Change::none;
+  }
+  const bool kept = are_kept(context, workspace, head);
+  Result<Change> change = guard.edit(location, [&](TextFile& file) {
+    for (const View& view : k_views) {
+      const Result<std::optional<Span>> found = find(file.text, view);
+      if (!context.tolerate(found)) {
+        continue;
+      }
+      const std::optional<Span>& span = found.value();
+      if (kept || (span && has_conflict(std::string_view(file.text).substr(span->begin, span->end - span->begin)))) {
+        const std::string generated = render(view.topic, catalog.shelf(view.topic, true).cards);
+        if (span || !generated.empty()) {
+          fill(file, span ? *span : insert(file, view), generated);
+        }
+      }
+    }
+  });
+  if (change && change.value() != Change::none) {
+    catalog.views_rewritten(stamp);
+  }
+  return change;
+}
+
+}  // namespace rch::views

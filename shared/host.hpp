@@ -1,0 +1,89 @@
+// All that the core needs from an agent host. Each folder of platforms/ implements it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "shared/digest/fold.hpp"
+#include "shared/util/json.hpp"
+
+namespace rch {
+
+enum class Hook : uint8_t { session_start, pre_compact, stop, session_end, prompt };
+
+// The executable's name.
+constexpr std::string_view hook_name(Hook hook) {
+  constexpr std::array<std::string_view, 5> k_names{"session-start", "pre-compact", "stop", "session-end", "prompt"};
+  return k_names[static_cast<size_t>(hook)];
+}
+
+// One run of a hook, in no host's terms.
+struct Call {
+  Hook hook = Hook::stop;
+  std::string session;
+  std::string source;       // Why a session starts: "startup", "resume", "fork", "clear" or "compact".
+  std::string folder;       // Where the agent is now.
+  std::string launched_in;  // Where the session began, if the host says.
+  std::string transcript;
+  std::string agent;             // Set when a subagent calls; `session` is then its parent's.
+  std::string agent_transcript;  // Where that subagent's own history is.
+  int64_t pid = 0;               // The host's process, if it says.
+  std::string wiring;            // Which configuration ran the hook. A host may run one event through several.
+};
+
+struct HostTraits {
+  size_t brief_bytes = k_limits.brief_most;
+  // False: SessionStart cannot speak to the model, so a brief waits for the next prompt.
+  bool briefs_at_start = true;
+  // False: no SessionStart follows a compaction, so PreCompact leaves a brief due for the next prompt.
+  bool starts_after_compaction = true;
+  // What PreCompact prints reaches the summariser.
+  bool guides_summary = false;
+  // False: SessionEnd is missing or unreliable, so Stop writes the shared handoff.
+  bool reports_end = true;
+  // False: one process serves many sessions and outlives them, so it says little about whether one is live.
+  bool process_per_session = true;
+  // The prompt hook carries the user's words, because no transcript does.
+  bool reads_prompts = false;
+  // The variables, if any, that name the session and the host's process to the agent's own shell.
+  std::string_view session_variable;
+  std::string_view pid_variable;
+};
+
+class Host {
+ public:
+  constexpr Host(std::string_view host_id, HostTraits host_traits) : id(host_id), traits(host_traits) {}
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+
+  // Whether a payload that came with no --host is this host's.
+  virtual bool is_calling(json::Value /*payload*/, const Context& /*context*/) const { return false; }
+  // Nothing for an event that is not ours to act on.
+  virtual std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const = 0;
+  // The bytes that give `text` to the model, or, for empty text, that say nothing.
+  virtual std::string encode(const Call& call, std::string_view text) const = 0;
+  // Folds what the payload itself holds. Runs after the transcript has been read.
+  virtual void read_payload(const Call& /*call*/, json::Value /*payload*/, Fold& /*fold*/) const {}
+
+  // A cheap look at an unparsed transcript line. False only if `read_row` would surely ignore it.
+  virtual bool wants_row(std::string_view /*line*/, const Fold& /*fold*/) const { return true; }
+  virtual void read_row(json::Value /*row*/, Fold& /*fold*/) const {}
+  // The transcripts of the subagents of the session whose own is `transcript`.
+  virtual Strings side_transcripts(const std::string& /*transcript*/) const { return {}; }
+
+  // Whether the host has itself given AGENTS.md to the model.
+  virtual bool loads_rules(const Workspace& /*workspace*/) const { return true; }
+
+  const std::string_view id;
+  const HostTraits traits;
+
+ protected:
+  ~Host() = default;  // Hosts are constants, so that none costs anything at start-up.
+};
+
+// Null for an unknown id.
+using FindHost = const Host* (*)(std::string_view id);
+
+}  // namespace rch

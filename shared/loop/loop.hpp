@@ -1,0 +1,245 @@
+// What each hook does, on any host.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shared/loop/briefing.hpp"
+#include "shared/loop/share.hpp"
+#include "shared/state/event_log.hpp"
+
+namespace rch {
+
+// The process that runs the agent: the one that the host names, else whatever started us.
+inline os::ProcessId host_process(int64_t named_pid) {
+  const std::optional<os::ProcessInfo> named = named_pid > 0 ? os::process_info(named_pid) : std::nullopt;
+  // A named process that is gone already must still read as gone, not as unknown.
+  return named ? named->id : named_pid > 0 ? os::ProcessId{named_pid, -1} : os::calling_process();
+}
+
+class Loop {
+ public:
+  Loop(Context& context, const Workspace& workspace, FindHost find_host, const Host& host, const Call& call,
+       json::Value payload, LoggedEvent& event)
+      : context_(context), workspace_(workspace), find_host_(find_host), host_(host), call_(call), payload_(payload), event_(event), key_(session_key(call.session)) {}
+
+  // Gives the text for the model, which is usually none.
+  std::string run() {
+    event_.session = key_;
+    workspace_.sweep();
+    take_in_spool(context_, workspace_);
+    // A known session's prompt needs no digest, unless a brief may be due or the prompt is news.
+    const HostTraits& traits = host_.traits;
+    if (call_.hook == Hook::prompt && traits.briefs_at_start && traits.starts_after_compaction &&
+        !traits.reads_prompts && os::exists(digest_path(workspace_, key_))) {
+      return {};
+    }
+    Session session(context_, workspace_, key_, context_.deadline.half());
+    std::string text = handle(session);
+    session.save();
+    event_.branch = session.digest.branch;
+    return text;
+  }
+
+ private:
+  std::string handle(Session& session) {
+    switch (call_.hook) {
+      case Hook::session_start:
+        return call_.agent.empty() ? session_start(session) : subagent_start(session);
+      case Hook::pre_compact:
+        return pre_compact(session);
+      case Hook::stop:
+        return stop(session);
+      case Hook::session_end:
+        return session_end(session);
+      case Hook::prompt:
+        return prompt(session);
+    }
+    return {};
+  }
+
+  std::string session_start(Session& session) {
+    Digest& digest = session.digest;
+    event_.source = cut(call_.source, k_limits.title_bytes);
+    // Drift is measured from the last save, so starting must not move that mark.
+    update(session, false);
+    digest.process = host_process(call_.pid);
+    if (!host_.traits.briefs_at_start) {
+      // A brief that compaction left due holds more than a resumed session's.
+      digest.brief_due = digest.brief_due.empty() ? (call_.source.empty() ? "startup" : event_.source) : digest.brief_due;
+      return {};
+    }
+    // A host that also runs another's hooks sends one event down two wirings.
+    constexpr Seconds k_same_event = 5;
+    const std::string previous = std::exchange(digest.briefed, format("{} {}", event_.source, call_.wiring));
+    if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event && previous != digest.briefed &&
+        previous.starts_with(event_.source + " ")) {
+      digest.briefed = previous;
+      return {};
+    }
+    return brief(session, call_.source);
+  }
+
+  std::string subagent_start(Session& session) {
+    event_.source = "subagent";
+    update(session, true);
+    Digest own{.task = session.digest.task, .branch = head().branch, .commit = head().commit, .started = context_.now, .updated = context_.now, .transcript = {call_.agent_transcript}};
+    if (call_.source == "compact") {
+      update_digest(context_, workspace_, host_, own);
+    }
+    return Briefing(context_, workspace_, head(), find_host_, audience(false, {})).for_subagent(session.digest, own);
+  }
+
+  std::string pre_compact(Session& session) {
+    update(session, true);
+    if (!call_.agent.empty()) {
+      return {};
+    }
+    Digest& digest = session.digest;
+    digest.brief_due = host_.traits.starts_after_compaction ? digest.brief_due : "compact";
+    share(session, false);
+    return host_.traits.guides_summary ? summary_guidance(digest) : "";
+  }
+
+  std::string stop(Session& session) {
+    if (update(session, true) && !host_.traits.reports_end && workspace_.shares()) {
+      share(session, true);
+    }
+    return {};
+  }
+
+  std::string session_end(Session& session) {
+    update(session, true);
+    session.digest.ended = true;
+    share(session, true);
+    return {};
+  }
+
+  // A session that is not known yet missed its start: the hooks were installed later, or that one timed out.
+  std::string prompt(Session& session) {
+    const bool missed_start = session.is_new() && session.can_save();
+    update(session, false);
+    const std::string due = std::exchange(session.digest.brief_due, {});
+    const bool under_way = session.digest.reply_step > 0;
+    return !due.empty() || (missed_start && !under_way) ? brief(session, due) : "";
+  }
+
+  // Folds what is new. With `saving`, the work tree is recorded as the state that the agent left it in.
+  bool update(Session& session, bool saving) {
+    Digest& digest = session.digest;
+    digest.host = host_.id;
+    digest.root = workspace_.root;
+    digest.transcript.path = call_.transcript.empty() ? digest.transcript.path : call_.transcript;
+    if (std::exchange(digest.ended, false) || digest.process.pid == 0) {
+      digest.process = call_.hook == Hook::session_start ? digest.process : host_process(call_.pid);
+    }
+    const Update news = update_digest(context_, workspace_, host_, digest, [&](Fold& fold) {
+      fold.in_folder(call_.folder);
+      host_.read_payload(call_, payload_, fold);
+    });
+    if (news.changed) {
+      const bool late = call_.source == "resume" && news.written_at > 0;
+      digest.updated = late ? std::min(news.written_at, context_.now) : context_.now;
+      hash_files(digest, workspace_, saving, digest.updated);
+    }
+    if (session.is_new() || digest.head_unknown || (news.changed && saving)) {
+      // Stop starts no process, and in a reftable repository only git can say where HEAD is.
+      if (call_.hook == Hook::stop && workspace_.repository && !(head_ = workspace_.repository->head())) {
+        digest.head_unknown = digest.head_unknown || session.is_new();
+      } else {
+        digest.branch = head().branch;
+        digest.commit = head().commit;
+        digest.head_unknown = false;
+      }
+    }
+    return news.changed;
+  }
+
+  // Adds git's view of the work and writes the shared handoff. At an `ending`, only for work that is unfinished.
+  void share(Session& session, bool ending) {
+    Digest& digest = session.digest;
+    if (!session.can_save() || (!digest.did_work() && digest.shell_write_step == 0)) {
+      return;
+    }
+    if (workspace_.repository && !workspace_.repository->head()) {
+      digest.branch = head().branch;  // Stop could not follow it.
+    }
+    if (digest.branch != head().branch) {
+      return;  // The user has switched branch since, and the tree no longer shows this work.
+    }
+    std::optional<git::Status> status;
+    if (workspace_.repository) {
+      session.save();  // The host may end us while git runs.
+      status = git::status(context_, *workspace_.repository);
+    }
+    if (status) {
+      apply_status(digest, workspace_, *status);
+      hash_files(digest, workspace_, false, context_.now);
+    }
+    if (!digest.did_work() || !workspace_.shares()) {
+      return;
+    }
+    Sharer sharer(context_, workspace_, head(), status);
+    if (!ending || digest.is_unfinished()) {
+      sharer.publish(digest);
+    } else if (digest.handoff.sequence > 0) {
+      sharer.withdraw(digest);
+    }
+  }
+
+  std::string brief(Session& session, std::string_view source) {
+    Digest& digest = session.digest;
+    Briefing briefing(context_, workspace_, head(), find_host_, audience(source == "clear", digest.process));
+    std::string text;
+    if (source == "compact") {
+      text = briefing.after_compaction(digest);
+    } else if (source == "fork" || (source == "resume" && digest.goal() != nullptr)) {
+      text = briefing.on_resume(digest);
+    } else {
+      // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
+      const bool returning = source != "clear" && digest.is_unfinished();
+      text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_);
+      digest.offered = digest.task == digest.key ? briefing.offered() : "";
+      if (digest.continues && !digest.offered.empty()) {
+        take_up_offer(context_, workspace_, digest);
+      }
+    }
+    event_.recovered = briefing.recovered();
+    return text;
+  }
+
+  Audience audience(bool essentials, const os::ProcessId& process) const {
+    const size_t budget = essentials ? k_limits.brief_essentials : workspace_.settings.brief_bytes;
+    return {std::min(budget, host_.traits.brief_bytes),
+            !os::exists(workspace_.file(k_rules_file)) || host_.loads_rules(workspace_), process};
+  }
+
+  static std::string summary_guidance(const Digest& digest) {
+    if (digest.goal() == nullptr) {
+      return {};
+    }
+    return format(
+        "Keep in the summary: the user's goal and constraints in their own words, each decision with its reason, "
+        "approaches that failed and why, checks that still fail, and the next step. The goal was:\n{}",
+        markdown::quote(cut_line(digest.goal()->text, k_limits.line_bytes)));
+  }
+
+  const Head& head() {
+    if (!head_) {
+      head_ = workspace_.head(context_);
+    }
+    return *head_;
+  }
+
+  Context& context_;
+  const Workspace& workspace_;
+  FindHost find_host_;
+  const Host& host_;
+  const Call& call_;
+  json::Value payload_;
+  LoggedEvent& event_;
+  std::string key_;
+  std::optional<Head> head_;
+};
+
+}  // namespace rch

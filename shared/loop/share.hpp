@@ -1,0 +1,96 @@
+// Writing a session's shared handoff. A handoff that git knows, or that a person has touched, is never changed:
+// it gets a successor.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shared/brief/tasks.hpp"
+#include "shared/digest/tree.hpp"
+
+namespace rch {
+
+class Sharer {
+ public:
+  // `status` is empty outside git, and if git gave no answer in time.
+  Sharer(Context& context, const Workspace& workspace, const Head& head, const std::optional<git::Status>& status)
+      : context_(context), workspace_(workspace), head_(head), status_(status) {}
+
+  // Writes nothing if there is nothing new to say.
+  void publish(Digest& digest) {
+    with_guard([&](const Guard& guard, Catalog& catalog) {
+      Entry entry = handoff::from_digest(digest);
+      std::string substance = hash_text(entry.body);
+      if (substance == digest.handoff.substance) {
+        return;
+      }
+      const os::Content base = replaceable(digest);
+      entry.sequence += base ? 0 : 1;
+      const std::string name =
+          base ? digest.handoff.name : entry.new_name(context_.now, format("{} {} {}", digest.key, entry.sequence, substance));
+      if (context_.tolerate(catalog.write(guard, Topic::handoffs, file_of(name), base, entry))) {
+        digest.handoff = {name, hash_text(entry.render()), std::move(substance),
+                          os::stamp(workspace_.file(file_of(name))), entry.sequence};
+      }
+    });
+  }
+
+  // For finished work, which leaves a clean tree: takes back the task's handoffs that were never committed.
+  void withdraw(Digest& digest) {
+    bool remains = false;
+    with_guard([&](const Guard& guard, Catalog& catalog) {
+      const std::vector<Card> cards = catalog.shelf(Topic::handoffs, true).cards;
+      for (const Card& card : cards) {
+        const std::optional<Digest> writer = card.task != digest.task || card.session == digest.key
+                                                 ? std::nullopt
+                                                 : load_digest(context_, workspace_, card.session);
+        const Digest& author = writer ? *writer : digest;
+        const os::Content base = card.file == file_of(author.handoff.name) ? replaceable(author) : std::nullopt;
+        const bool removed = base && context_.tolerate(guard.write(workspace_.file(card.file), base, std::nullopt));
+        remains = remains || (card.task == digest.task && !removed && card.state != Card::State::closed);
+        withdrawn_ = withdrawn_ || removed;
+      }
+    }, false);
+    digest.handoff = {.sequence = digest.handoff.sequence};
+    if (remains) {
+      // Its handoff would otherwise come back once the session has left the roster.
+      Card card = Card::of(digest);
+      context_.tolerate(close_task(context_, workspace_, head_, card, false));
+    }
+  }
+
+ private:
+  template <typename Write>
+  void with_guard(const Write& write, bool always_views = true) {
+    const Result<Guard> guard = workspace_.shared_guard(context_);
+    if (!context_.tolerate(guard)) {
+      return;
+    }
+    Catalog catalog(context_, workspace_, head_.branch);
+    write(guard.value(), catalog);
+    if (always_views || withdrawn_) {
+      context_.tolerate(views::refresh(context_, workspace_, head_, guard.value(), catalog));
+    }
+    catalog.save();
+  }
+
+  std::string file_of(std::string_view name) const { return path::join(entry_folder(workspace_, Topic::handoffs, true), name); }
+
+  // The bytes of the session's last handoff, if they are still ours to replace.
+  os::Content replaceable(const Digest& digest) const {
+    const std::string file = file_of(digest.handoff.name);
+    if (digest.handoff.name.empty() || (workspace_.repository && !(status_ && status_->is_unknown_to_git(file)))) {
+      return std::nullopt;
+    }
+    os::Content bytes = os::read_file(workspace_.file(file), k_limits.entry).value_or({});
+    return bytes && hash_text(*bytes) == digest.handoff.hash ? bytes : std::nullopt;
+  }
+
+  Context& context_;
+  const Workspace& workspace_;
+  const Head& head_;
+  const std::optional<git::Status>& status_;
+  bool withdrawn_ = false;
+};
+
+}  // namespace rch

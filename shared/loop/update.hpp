@@ -1,0 +1,92 @@
+// Bringing a session's digest up to date: its own at each hook, and those that ended without a last word.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "shared/brief/tasks.hpp"
+#include "shared/digest/transcript.hpp"
+#include "shared/digest/tree.hpp"
+#include "shared/state/session.hpp"
+
+namespace rch {
+
+struct Update {
+  bool changed = false;
+  Seconds written_at = 0;  // When the transcript was.
+};
+
+// Joins the session to the work that it was briefed on, if it has taken that up.
+inline void take_up_offer(Context& context, const Workspace& workspace, Digest& digest) {
+  std::optional<Digest> earlier = load_work(context, workspace, digest.offered);
+  if (earlier && takes_up(digest, *earlier)) {
+    inherit(digest, std::move(*earlier));
+  }
+}
+
+// Folds the new part of the transcript, then whatever `more` adds, and takes up earlier work if the session has.
+inline Update update_digest(Context& context, const Workspace& workspace, const Host& host, Digest& digest,
+                            const std::function<void(Fold&)>& more = {}) {
+  Fold fold(digest, workspace);
+  TranscriptReader reader(context, host, fold, context.deadline.half());
+  reader.read_session(digest);
+  if (more) {
+    more(fold);
+  }
+  fold.finish();
+  if (fold.changed() && !digest.offered.empty() && (digest.continues || digest.last_edit() > 0)) {
+    take_up_offer(context, workspace, digest);
+  }
+  settle_inherited_plan(digest);
+  return {fold.changed(), reader.modified()};
+}
+
+// `caller` is the process that asks. It has moved on from any other session that it ran.
+inline bool is_live(const Card& card, const Host* host, const os::ProcessId& caller, Seconds now) {
+  const bool recent = now - card.saved < k_limits.idle;
+  if (card.settled || card.process.pid == 0) {
+    return !card.settled && recent && card.mid_turn;
+  }
+  const bool own_process = host == nullptr || host->traits.process_per_session;
+  return (own_process ? card.process != caller : recent && card.mid_turn) && os::is_running(card.process);
+}
+
+// The cards of every session but `own`, with `live` set, after reading what lagging and killed ones left unread.
+// `recovered` counts those that had ended with news.
+inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, FindHost find_host, std::string_view own,
+                                  const os::ProcessId& caller, int64_t& recovered) {
+  std::vector<Card> cards = Roster::load(context, workspace).cards;
+  std::erase_if(cards, [&](const Card& card) { return card.session == own; });
+  size_t opened = 0;
+  for (Card& card : cards) {
+    const Host* const host = find_host(card.host);
+    card.live = is_live(card, host, caller, context.now);
+    if (card.settled || host == nullptr || (card.live && !card.title.empty()) || ++opened > k_limits.catch_up_sessions) {
+      continue;
+    }
+    Session session(context, workspace, card.session, context.deadline.half(std::chrono::milliseconds(card.live ? 0 : 100)));
+    Digest& digest = session.digest;
+    // It may have run in another worktree, whose root its paths start from.
+    Workspace theirs = workspace;
+    theirs.root = digest.root.empty() ? workspace.root : digest.root;
+    const Update update = update_digest(context, theirs, *host, digest);
+    if (update.changed) {
+      digest.updated = std::clamp(update.written_at, std::min(digest.updated, context.now), context.now);
+      hash_files(digest, theirs, false, update.written_at);
+      recovered += card.live ? 0 : 1;
+    }
+    // A session of a shared process may be only resting.
+    const bool resting = !host->traits.process_per_session && context.now - card.saved < k_limits.idle;
+    digest.ended = digest.ended || !(card.live || resting);
+    if (session.is_locked()) {
+      session.save();
+    }
+    const bool live = card.live;
+    card = Card::of(digest);
+    card.live = live;
+  }
+  return cards;
+}
+
+}  // namespace rch

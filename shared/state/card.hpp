@@ -1,0 +1,90 @@
+// One line about a session or an entry: enough to choose among them without opening any.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "shared/digest/digest.hpp"
+#include "shared/limits.hpp"
+#include "shared/util/unicode.hpp"
+
+namespace rch {
+
+struct Card {
+  // Stored by number: add at the end.
+  enum class State : uint8_t { empty, unfinished, finished, closed };
+
+  std::string session;
+  std::string task;
+  std::string host;
+  std::string branch;
+  State state = State::empty;
+  Seconds saved = 0;
+  std::string title;  // The goal, or a note's text.
+  std::string next;
+
+  // Of an entry.
+  std::string file;  // Absolute, or from the root if it is shared.
+  std::string kind;
+  int64_t stamp = 0;
+  int64_t sequence = 0;
+
+  // Of a session.
+  std::string place;  // Which worktree.
+  os::ProcessId process;
+  bool mid_turn = false;
+  bool head_unknown = false;
+  bool settled = false;  // It is over, and its transcript has been read to the end.
+  bool live = false;     // Worked out afresh by each reader.
+
+  static std::string place_of(std::string_view root) { return hash_text(root, 6); }
+
+  static Card of(const Digest& digest) {
+    const Prompt* const goal = digest.goal();
+    const State state = digest.is_unfinished() || digest.was_cut_short() ? State::unfinished
+                        : goal != nullptr || digest.did_work()           ? State::finished
+                                                                         : State::empty;
+    return {.session = digest.key,
+            .task = digest.task,
+            .host = digest.host,
+            .branch = digest.branch,
+            .state = state,
+            .saved = digest.updated,
+            .title = goal != nullptr ? cut_line(goal->text, k_limits.title_bytes) : "",
+            .next = cut_line(digest.next(), k_limits.title_bytes),
+            .place = place_of(digest.root),
+            .process = digest.ended ? os::ProcessId() : digest.process,
+            .mid_turn = digest.mid_turn,
+            .head_unknown = digest.head_unknown,
+            .settled = digest.ended && !digest.behind};
+  }
+
+  bool is_shared() const { return !file.empty() && !path::is_absolute(file); }
+  // What `handoff show` and `handoff close` take.
+  std::string id() const { return task.substr(0, 8); }
+
+  bool operator==(const Card&) const = default;
+
+  static void members(auto& self, auto&& visit) {
+    visit("session", self.session);
+    visit("task", self.task);
+    visit("host", self.host);
+    visit("branch", self.branch);
+    visit("state", self.state);
+    visit("saved", self.saved);
+    visit("title", self.title);
+    visit("next", self.next);
+    visit("file", self.file);
+    visit("kind", self.kind);
+    visit("stamp", self.stamp);
+    visit("sequence", self.sequence);
+    visit("place", self.place);
+    visit("pid", self.process.pid);
+    visit("pid_started", self.process.started);
+    visit("mid_turn", self.mid_turn);
+    visit("head_unknown", self.head_unknown);
+    visit("settled", self.settled);
+  }
+};
+
+}  // namespace rch

@@ -1,0 +1,63 @@
+// A session's digest, held under its own lock from load to save.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shared/state/roster.hpp"
+
+namespace rch {
+
+class Session {
+ public:
+  // Always gives a digest to work with, even where it cannot be saved: a brief does not depend on a writable disk.
+  Session(Context& context, const Workspace& workspace, const std::string& key, const Deadline& wait)
+      : context_(context),
+        workspace_(workspace),
+        lock_(os::Lock::acquire(workspace.state_file("sessions.lock"), static_cast<uint32_t>(hash(key) >> 34U), wait)) {
+    found_ = record::load(context, digest_path(workspace, key), digest);
+    if (found_ == record::Found::whole && digest.key == key) {
+      loaded_ = record::serialize(digest);
+    } else {
+      digest = {.key = key, .task = key, .started = context.now, .updated = context.now};
+    }
+  }
+
+  bool is_new() const { return loaded_.empty(); }
+  bool is_locked() const { return static_cast<bool>(lock_); }
+  bool can_save() const { return is_locked() && found_ != record::Found::newer; }
+
+  // Stores the digest and its card. A session that ended with nothing said or done leaves no file.
+  void save() {
+    std::string bytes = record::serialize(digest);
+    if (!context_.tolerate(lock_) || !can_save() || bytes == loaded_) {
+      return;
+    }
+    const Result<Guard> guard = workspace_.state_guard(context_);
+    if (!context_.tolerate(guard)) {
+      return;
+    }
+    const Card card = Card::of(digest);
+    const std::string file = digest_path(workspace_, digest.key);
+    Roster roster = Roster::load(context_, workspace_);
+    const bool idle = card.state == Card::State::empty && card.settled && digest.reply.empty();
+    if (context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes))) {
+      loaded_ = std::move(bytes);
+      roster.put(card);
+    }
+    if (roster.changed && !roster.read_only) {
+      context_.tolerate(guard->write_state(Roster::path(workspace_), record::serialize(roster)));
+    }
+  }
+
+  Digest digest;
+
+ private:
+  Context& context_;
+  const Workspace& workspace_;
+  Result<os::Lock> lock_;
+  record::Found found_ = record::Found::absent;
+  std::string loaded_;
+};
+
+}  // namespace rch
