@@ -13,6 +13,7 @@
 namespace rch {
 
 inline constexpr std::string_view k_product = "repo-context-hooks";
+inline constexpr std::string_view k_from_newer_release = "written by a newer release, so it is left alone";
 
 struct Context {
   std::vector<std::string_view> environment;  // "NAME=value"; the text outlives the context.

@@ -35,7 +35,6 @@ struct Limits {
   size_t plan_items = 30;
   size_t files = 40;
   size_t checks = 8;
-  size_t checkpoints = 6;
   size_t open_calls = 32;
   size_t side_transcripts = 32;
   size_t prompt_bytes = 1600;
@@ -70,9 +69,8 @@ struct Limits {
   Millis git_wait{1500};
   Millis command_budget{10000};
 
-  // Ages, in seconds.
+  // Seconds of silence after which a session whose process says nothing about it is no longer live.
   int64_t idle = 15 * 60;
-  int64_t stale_work = 30 * 24 * 3600;
 };
 
 inline constexpr Limits k_limits;

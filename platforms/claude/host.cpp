@@ -54,7 +54,7 @@ class Claude final : public Host {
     return files;
   }
 
-  bool loads_rules(const Workspace& workspace) const override { return loads_agents_md(workspace); }
+  bool loads_rules(const Workspace& workspace) const override { return file_hiding_agents_md(workspace).empty(); }
 };
 
 constexpr Claude k_claude;
@@ -63,19 +63,19 @@ constexpr Claude k_claude;
 
 const Host& host() { return k_claude; }
 
-bool loads_agents_md(const Workspace& workspace) {
-  bool hidden = false;
+std::string_view file_hiding_agents_md(const Workspace& workspace) {
+  std::string_view hider;
   for (const std::string_view name : {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}) {
     if (const int64_t stamp = os::stamp(workspace.file(name)); stamp != 0) {
       const std::string text = workspace.read(name, k_limits.document).value_or({}).value_or("");
       if (stamp == os::stamp(workspace.file(k_rules_file)) ||
           contains_any(text, {"@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"})) {
-        return true;
+        return {};
       }
-      hidden = true;
+      hider = hider.empty() ? name : hider;
     }
   }
-  return !hidden;
+  return hider;
 }
 
 }  // namespace rch::claude

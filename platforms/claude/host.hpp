@@ -7,7 +7,7 @@ namespace rch::claude {
 
 const Host& host();
 
-// Whether Claude loads AGENTS.md: it does not beside an instruction file of its own, unless that imports it.
-bool loads_agents_md(const Workspace& workspace);
+// Claude does not load AGENTS.md beside an instruction file of its own, unless that imports it. Empty if it does.
+std::string_view file_hiding_agents_md(const Workspace& workspace);
 
 }  // namespace rch::claude

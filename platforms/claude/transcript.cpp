@@ -188,7 +188,7 @@ void read_transcript_row(json::Value row, Fold& fold) {
   const json::Value type = row["type"];
   fold.at(parse_time(row["timestamp"].raw()));
   fold.in_folder(row["cwd"].string());
-  // Older versions keep subagents' rows in the main transcript.
+  // Older versions keep subagents' rows in the main transcript. A digest with no key is a subagent's own.
   const bool was_subagent = fold.from_subagent(true);
   fold.from_subagent(was_subagent || (row["isSidechain"].is_true() && !fold.digest().key.empty()));
   if (type == "user") {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "shared/entry/notes.hpp"
@@ -13,16 +14,21 @@ namespace rch {
 // The newest word on each task, newest first. A session's own digest says more than its handoff, so it stands in.
 inline std::vector<Card> latest_by_task(std::vector<Card> sessions, const std::vector<Card>& handoffs) {
   std::erase_if(sessions, [](const Card& card) { return card.state == Card::State::empty; });
-  std::vector<Card> all = sessions;
+  std::unordered_set<std::string> seen;
+  for (const Card& card : sessions) {
+    seen.insert(card.session);
+  }
+  std::vector<Card> all = std::move(sessions);
   for (const Card& card : handoffs) {
-    if (card.state == Card::State::closed || std::ranges::count(sessions, card.session, &Card::session) == 0) {
+    if (card.state == Card::State::closed || !seen.contains(card.session)) {
       all.push_back(card);
     }
   }
   sort_newest_first(all);
   std::vector<Card> tasks;
+  seen.clear();
   for (Card& card : all) {
-    if (std::ranges::count(tasks, card.task, &Card::task) == 0) {
+    if (seen.insert(card.task).second) {
       tasks.push_back(std::move(card));
     }
   }

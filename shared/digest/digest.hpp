@@ -205,6 +205,7 @@ struct Digest {
   Step reply_step = 0;
   Step shell_write_step = 0;  // The last command that may have changed files.
   Step clean_step = 0;        // Edits up to here are known to be committed.
+  Step closed_step = 0;  // A person retired the task here. Further work opens it again.
   bool mid_turn = false;      // The last event was not a reply.
 
   // The request that opened the current task, else the first words there are.
@@ -251,6 +252,7 @@ struct Digest {
   bool has_open_ends() const { return current_plan_item() != nullptr || has_failing_check(); }
   bool did_work() const { return last_edit() > 0 || !plan.empty() || has_failing_check() || !approach.empty(); }
   bool is_unfinished() const { return has_open_ends() || has_uncommitted_edits(); }
+  bool is_closed() const { return closed_step > 0 && closed_step == step; }
   // It stopped on a request before there was anything to show for it.
   bool was_cut_short() const {
     const Prompt* const opening = goal();
@@ -299,6 +301,7 @@ struct Digest {
     visit("reply_step", self.reply_step);
     visit("shell_write_step", self.shell_write_step);
     visit("clean_step", self.clean_step);
+    visit("closed_step", self.closed_step);
     visit("mid_turn", self.mid_turn);
   }
 };

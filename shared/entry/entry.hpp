@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "shared/context.hpp"
 #include "shared/util/hash.hpp"
 #include "shared/util/json_writer.hpp"
 #include "shared/util/markdown.hpp"
@@ -77,7 +78,7 @@ struct Entry {
     }
     const toml::table& table = parsed.value();
     if (table["version"].value_or(k_entry_version) > k_entry_version) {
-      return Error{format("{}: written by a newer release, so it is left alone", name)};
+      return Error{format("{}: {}", name, k_from_newer_release)};
     }
     return Entry{.kind = toml_string(table, "kind"),
                  .saved = time_of(table, "saved"),

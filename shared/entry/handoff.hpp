@@ -139,10 +139,10 @@ inline Digest to_digest(const Entry& entry, const Workspace& workspace) {
     std::string_view text = line;
     const auto under = [&](std::string_view title) { return markdown::is_titled(heading, title); };
     if (under("Plan")) {
-      const bool active = detail::consume_suffix(text, k_in_progress);
+      const bool begun = detail::consume_suffix(text, k_in_progress);
       using enum PlanItem::Status;
       if (digest.plan.size() < k_limits.plan_items) {
-        digest.plan.push_back({cut(text, k_limits.line_bytes), block.task == 'x' ? done : active ? PlanItem::Status::active : open});
+        digest.plan.push_back({cut(text, k_limits.line_bytes), block.task == 'x' ? done : begun ? active : open});
       }
     } else if (under("Failing checks")) {
       detail::read_check(digest, text, block.level > 1 || block.kind == markdown::Kind::code);

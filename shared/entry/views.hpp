@@ -94,12 +94,7 @@ inline Span insert(TextFile& file, const View& view) {
   const std::vector<markdown::Block> blocks = markdown::outline(text);
   const auto heading =
       std::ranges::find_if(blocks, [&](const markdown::Block& block) { return markdown::is_titled(block, view.heading); });
-  const auto next_line = [&](size_t from) { return std::min(text.find('\n', from), text.size() - 1) + 1; };
-  size_t at = text.size();
-  if (heading != blocks.end()) {
-    const bool underlined = !trim(std::string_view(text).substr(heading->begin)).starts_with('#');
-    at = underlined ? next_line(next_line(heading->end)) : next_line(heading->end);
-  }
+  const size_t at = heading != blocks.end() ? markdown::after_heading(text, *heading) : text.size();
   const std::string opening = file.with_line_ends(
       format("{}\n{}{}\n", at == 0 || text[at - 1] == '\n' ? "" : "\n",
              heading == blocks.end() ? format("## {}\n\n", view.heading) : "", view.start));

@@ -158,7 +158,7 @@ class Loop {
   // Adds git's view of the work and writes the shared handoff. At an `ending`, only for work that is unfinished.
   void share(Session& session, bool ending) {
     Digest& digest = session.digest;
-    if (!session.can_save() || (!digest.did_work() && digest.shell_write_step == 0)) {
+    if (!session.can_save() || digest.is_closed() || (!digest.did_work() && digest.shell_write_step == 0)) {
       return;
     }
     if (workspace_.repository && !workspace_.repository->head()) {
@@ -197,7 +197,7 @@ class Loop {
       text = briefing.on_resume(digest);
     } else {
       // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
-      const bool returning = source != "clear" && digest.is_unfinished();
+      const bool returning = source != "clear" && digest.is_unfinished() && !digest.is_closed();
       text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_);
       digest.offered = digest.task == digest.key ? briefing.offered() : "";
       if (digest.continues && !digest.offered.empty()) {

@@ -109,7 +109,7 @@ Found load(Context& context, const std::string& file, T& value) {
     read(root, value);
     return Found::whole;
   }
-  context.report(version > k_version ? format("{}: written by a newer release, so it is left alone", file)
+  context.report(version > k_version ? format("{}: {}", file, k_from_newer_release)
                                      : format("{}: damaged, so it is being rebuilt", file));
   return version > k_version ? Found::newer : Found::damaged;
 }

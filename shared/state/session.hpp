@@ -28,26 +28,29 @@ class Session {
   bool can_save() const { return is_locked() && found_ != record::Found::newer; }
 
   // Stores the digest and its card. A session that ended with nothing said or done leaves no file.
-  void save() {
+  // Says whether the digest on disk is now this one.
+  bool save() {
     std::string bytes = record::serialize(digest);
     if (!context_.tolerate(lock_) || !can_save() || bytes == loaded_) {
-      return;
+      return can_save();
     }
     const Result<Guard> guard = workspace_.state_guard(context_);
     if (!context_.tolerate(guard)) {
-      return;
+      return false;
     }
     const Card card = Card::of(digest);
     const std::string file = digest_path(workspace_, digest.key);
     Roster roster = Roster::load(context_, workspace_);
     const bool idle = card.state == Card::State::empty && card.settled && digest.reply.empty();
-    if (context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes))) {
+    const bool saved = context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes));
+    if (saved) {
       loaded_ = std::move(bytes);
       roster.put(card);
     }
     if (roster.changed && !roster.read_only) {
       context_.tolerate(guard->write_state(Roster::path(workspace_), record::serialize(roster)));
     }
+    return saved;
   }
 
   Digest digest;

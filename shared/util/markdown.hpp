@@ -151,6 +151,13 @@ class Outliner {
 // The blocks that hold text, in order. Front matter is skipped.
 inline std::vector<Block> outline(std::string_view document) { return detail::Outliner(document).run(); }
 
+// Where the line after a heading starts: past its underline, if it has one.
+inline size_t after_heading(std::string_view document, const Block& heading) {
+  const auto next_line = [&](size_t from) { return std::min(document.find('\n', from), document.size() - 1) + 1; };
+  const bool underlined = !trim(document.substr(heading.begin)).starts_with('#');
+  return underlined ? next_line(next_line(heading.end)) : next_line(heading.end);
+}
+
 // Whether a heading is `title`, whatever its letter case, numbering, emphasis or punctuation.
 inline bool is_titled(const Block& block, std::string_view title) {
   const auto letters = [](std::string_view text) {

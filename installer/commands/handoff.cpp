@@ -1,0 +1,187 @@
+#include "installer/caller.hpp"
+#include "installer/commands/commands.hpp"
+
+namespace rch {
+namespace {
+
+// Every task ever saved, not only the recent ones that a brief looks at.
+struct SavedWork {
+  Caller caller;
+  std::vector<Card> handoffs;
+  std::vector<Card> tasks;
+
+  SavedWork(Context& context, const Arguments& arguments) : caller(Caller::find(context, arguments.folder())) {
+    const Workspace& workspace = caller.workspace;
+    int64_t recovered = 0;
+    std::vector<Card> sessions = catch_up(context, workspace, find_host, {}, caller.process(), recovered);
+    const std::vector<Card> recent = sessions;
+    for (Card& card : scan_sessions(context, workspace, SIZE_MAX)) {
+      if (std::ranges::count(recent, card.session, &Card::session) == 0) {
+        sessions.push_back(std::move(card));
+      }
+    }
+    for (const bool shared : {true, false}) {
+      const std::string folder = entry_folder(workspace, Topic::handoffs, shared);
+      for (const std::string& name : entry_names(workspace, folder)) {
+        const std::string file = path::join(folder, name);
+        if (const Result<Entry> entry = read_entry(workspace, file); context.tolerate(entry)) {
+          handoffs.push_back(card_of(entry.value(), Topic::handoffs, workspace, file));
+        }
+      }
+    }
+    std::erase_if(handoffs, [](const Card& card) { return card.state == Card::State::empty; });
+    sort_newest_first(handoffs);
+    tasks = latest_by_task(std::move(sessions), handoffs);
+  }
+
+  // Empty if the task has none.
+  std::string shared_file(const Card& task) const {
+    const auto found = std::ranges::find_if(handoffs, [&](const Card& card) {
+      return card.task == task.task && card.is_shared() && card.state != Card::State::closed;
+    });
+    return found != handoffs.end() ? found->file : "";
+  }
+
+  // `id` is the start of a task's id, a host's session id or a handoff's file. Empty: this branch's latest.
+  const Card& find(const std::string& id) const {
+    const auto file = std::ranges::find_if(handoffs, [&](const Card& card) {
+      return is_any(path::name(card.file), {path::name(id), format("{}.md", id)});
+    });
+    const Card* found = nullptr;
+    for (const Card& card : tasks) {
+      if (id.empty() && card.state == Card::State::unfinished && card.branch == caller.head.branch) {
+        return card;
+      }
+      if (!id.empty() && (card.task.starts_with(id) || card.session == session_key(id) ||
+                          (file != handoffs.end() && file->task == card.task))) {
+        if (found != nullptr) {
+          throw Failure(format("{}: both {} and {} match; give more of the id", id, found->task, card.task));
+        }
+        found = &card;
+      }
+    }
+    if (found == nullptr) {
+      throw Failure(id.empty() ? "this branch has no unfinished work; `handoff list --all` shows all that is saved"
+                               : format("{}: no such work; `handoff list --all` shows the ids", id));
+    }
+    return *found;
+  }
+};
+
+std::string_view state_word(const Card& card) {
+  if (card.state == Card::State::closed) {
+    return "closed";
+  }
+  return card.live ? "live" : card.state == Card::State::unfinished ? "unfinished" : "finished";
+}
+
+// Leaves the object open.
+json::Writer& describe_task(json::Writer& out, const SavedWork& work, const Card& card) {
+  out.open('{').field("branch", card.branch).key("file");
+  const std::string file = work.shared_file(card);
+  (file.empty() ? out.value(nullptr) : out.value(file)).field("goal", card.title).field("host", card.host);
+  return out.field("id", card.id()).field("next", card.next).field("saved", iso_time(card.saved)).field("state", state_word(card));
+}
+
+int list_handoffs(Context& context, const Arguments& arguments) {
+  const SavedWork work(context, arguments);
+  json::Writer report(true);
+  report.open('{').key("handoffs").open('[');
+  std::string lines;
+  size_t hidden = 0;
+  for (const Card& card : work.tasks) {
+    if (!arguments.has("--all") && is_any(state_word(card), {"closed", "finished"})) {
+      ++hidden;
+      continue;
+    }
+    describe_task(report, work, card).close();
+    lines += format("{}  {:<10}  {:<14}  {:<8}  {}{}\n", card.id(), state_word(card), age(card.saved, context.now), card.host,
+                    card.branch.empty() ? "" : format("[{}] ", printable(card.branch)), card.title);
+  }
+  if (arguments.json()) {
+    print_json(report.close().field("ok", true).close());
+  } else {
+    os::print(format("{}{}", lines.empty() ? "No unfinished work is saved here.\n" : lines,
+                     hidden > 0 ? format("{} finished or closed: --all shows them.\n", hidden) : ""));
+  }
+  return k_exit_ok;
+}
+
+int show_handoff(Context& context, const Arguments& arguments) {
+  const SavedWork work(context, arguments);
+  const Workspace& workspace = work.caller.workspace;
+  const Card& card = work.find(arguments.value("id"));
+  // A closing entry holds only the goal; what it closed holds the rest.
+  const bool closing = card.state == Card::State::closed && !card.file.empty();
+  std::optional<Digest> digest = closing ? load_work(context, workspace, card.session) : std::nullopt;
+  const std::string file = work.shared_file(card);
+  digest = digest ? digest : load_work(context, workspace, closing && !file.empty() ? file : work_reference(card));
+  if (!digest) {
+    throw Failure(format("{}: its saved work can no longer be read", card.id()));
+  }
+  Catalog catalog(context, workspace, work.caller.head.branch);
+  Brief brief(context, workspace, work.caller.head, catalog, k_limits.entry);
+  brief.add_earlier_work(*digest, file, format("Saved work, {}:", state_word(card)));
+  const std::string text = brief.finish();
+  if (arguments.json()) {
+    json::Writer report(true);
+    print_json(describe_task(report, work, card).field("text", text).field("ok", true).close());
+  } else {
+    os::print(text + "\n");
+  }
+  return k_exit_ok;
+}
+
+int close_handoff(Context& context, const Arguments& arguments) {
+  const SavedWork work(context, arguments);
+  const Workspace& workspace = work.caller.workspace;
+  const Card& card = work.find(arguments.value("id"));
+  std::string message = format("{} was closed already.\n", card.id());
+  if (card.state != Card::State::closed) {
+    message = format("Closed {}: {}\n", card.id(), card.title);
+    if (const bool shares = workspace.shares(); !work.shared_file(card).empty()) {
+      const std::string file = close_task(context, workspace, work.caller.head, card, shares).value();
+      message += shares ? format("Commit {} to close it for others too.\n", file) : "It is closed in this clone only.\n";
+    }
+    if (card.file.empty()) {
+      Session session(context, workspace, card.session, context.deadline);
+      session.digest.closed_step = session.digest.step;
+      if (!session.save()) {
+        throw Failure(format("{}: it could not be marked as closed", card.id()));
+      }
+    }
+  }
+  if (arguments.json()) {
+    json::Writer report(true);
+    print_json(report.open('{').field("id", card.id()).field("ok", true).field("state", "closed").close());
+  } else {
+    os::print(message);
+  }
+  return k_exit_ok;
+}
+
+}  // namespace
+
+Command handoff_command() {
+  const std::string id_help = "From `handoff list`; its first digits will do";
+  return {.name = "handoff",
+          .group = Group::work,
+          .summary = "Look at saved work, or retire it",
+          .examples = {{"handoff list", "See what is unfinished, on every branch"},
+                       {"handoff show 1a2b", "Read all that was saved of one task"},
+                       {"handoff close 1a2b", "Stop offering it to new sessions"}},
+          .verbs = {{.name = "list",
+                     .summary = "List unfinished work, newest first",
+                     .options = {{.name = "--all", .help = "Finished and closed work too"}, repo_root_option(), json_option()},
+                     .run = list_handoffs},
+                    {.name = "show",
+                     .summary = "Print all that was saved of one task (default: this branch's latest)",
+                     .options = {{.name = "id", .value = "ID", .help = id_help}, repo_root_option(), json_option()},
+                     .run = show_handoff},
+                    {.name = "close",
+                     .summary = "Retire a task, so that no brief offers it; nothing is deleted",
+                     .options = {{.name = "id", .value = "ID", .help = id_help, .required = true}, repo_root_option(), json_option()},
+                     .run = close_handoff}}};
+}
+
+}  // namespace rch
