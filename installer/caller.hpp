@@ -16,8 +16,8 @@ struct Caller {
   // An agent may have left the folder that its session began in. Outside git only its digest can tell which that was.
   static Caller find(Context& context, const std::string& folder) {
     Caller caller{shell_agent(context), Workspace::find(context, folder)};
-    for (std::string_view above = caller.workspace.root; !caller.workspace.repository && !caller.session().empty() && !above.empty();
-         above = path::parent(above)) {
+    for (std::string_view above = caller.workspace.root;
+         !caller.workspace.repository && !caller.session().empty() && !above.empty(); above = path::parent(above)) {
       if (os::exists(digest_path({.state = Workspace::state_outside_git(context, above)}, caller.session()))) {
         caller.workspace = Workspace::find(context, std::string(above));
         break;

@@ -6,6 +6,10 @@ namespace rch {
 std::vector<Command> all_commands() {
   return {
       // One a line; --help keeps this order within each group.
+      init_command(),  //
+      brief_command(),
+      checkpoint_command(),
+      handoff_command(),
   };
 }
 

@@ -69,7 +69,8 @@ class RepositoryCheck {
   void check_views() {
     if (fix_ && workspace_.shares()) {
       Catalog catalog(context_, workspace_, head_.branch);
-      context_.tolerate(views::refresh(context_, workspace_, head_, workspace_.shared_guard(context_).value(), catalog));
+      context_.tolerate(
+          views::refresh(context_, workspace_, head_, workspace_.shared_guard(context_).value(), catalog));
     }
     const std::string text = workspace_.read(k_memory_file, k_limits.document).value_or({}).value_or("");
     if (contains(text, "\n<<<<<<< ") && contains(text, "\n>>>>>>> ")) {
@@ -88,12 +89,14 @@ class RepositoryCheck {
       return false;
     }
     const std::string branch = git::default_branch(context_, *workspace_.repository, head_.branch);
-    const std::string log = git::ask(context_, *workspace_.repository,
-                                     {"log", "--no-show-signature", "--max-count=30", "--format=%ae%x09%p%x09%s", "refs/heads/" + branch, "--"});
+    const std::string log = git::ask(
+        context_, *workspace_.repository,
+        {"log", "--no-show-signature", "--max-count=30", "--format=%ae%x09%p%x09%s", "refs/heads/" + branch, "--"});
     std::set<std::string_view> authors;
     for (std::string_view row : split(log, '\n')) {
       authors.insert(take_until(row, '\t'));
-      if (const bool merge = contains(take_until(row, '\t'), " "); (merge && !contains(row, format("'{}' of ", branch))) || contains(row, "(#")) {
+      if (const bool merge = contains(take_until(row, '\t'), " ");
+          (merge && !contains(row, format("'{}' of ", branch))) || contains(row, "(#")) {
         return false;
       }
     }
@@ -123,7 +126,8 @@ class RepositoryCheck {
 
   void check_state() {
     if (os::exists(workspace_.state) && !os::is_writable(workspace_.state)) {
-      add(Level::invalid, workspace_.state, "it cannot be written, so hooks save nothing", "Make it writable for your user.");
+      add(Level::invalid, workspace_.state, "it cannot be written, so hooks save nothing",
+          "Make it writable for your user.");
     }
     for (const char* const folder : {"", "sessions"}) {
       for (const std::string& name : os::list(workspace_.state_file(folder))) {

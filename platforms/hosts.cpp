@@ -36,7 +36,8 @@ ShellAgent shell_agent(const Context& context) {
   for (const auto host : k_hosts) {
     const HostTraits& traits = host().traits;
     if (const std::string_view session = context.env(traits.session_variable); !session.empty()) {
-      return {std::string(host().id), std::string(session), leading_integer(context.env(traits.pid_variable)).value_or(0)};
+      return {std::string(host().id), std::string(session),
+              leading_integer(context.env(traits.pid_variable)).value_or(0)};
     }
   }
   return {};

@@ -36,13 +36,15 @@ Result<json::Value> read_payload(json::Parser& parser, const Deadline& deadline)
 
 // The value of `--NAME VALUE`. Anything else on the command line is ignored, so that a newer config breaks nothing.
 std::string_view option_value(std::span<char*> arguments, std::string_view name) {
-  const auto found = std::ranges::find(arguments, name, [](const char* argument) { return std::string_view(argument); });
+  const auto found =
+      std::ranges::find(arguments, name, [](const char* argument) { return std::string_view(argument); });
   return arguments.end() - found > 1 ? found[1] : "";
 }
 
 class HookRun {
  public:
-  HookRun(Hook hook, Context& context) : hook_(hook), context_(context), event_{context.now, std::string(hook_name(hook))} {}
+  HookRun(Hook hook, Context& context)
+      : hook_(hook), context_(context), event_{context.now, std::string(hook_name(hook))} {}
 
   void answer(std::string_view wiring) {
     json::Parser parser;
@@ -70,7 +72,9 @@ class HookRun {
       return;
     }
     const std::string problems = join(context_.problems, "; ");
-    event_.error = problems.empty() ? "" : cut(workspace_ ? workspace_->clean(problems) : redact(printable(problems)), k_limits.reply_bytes);
+    event_.error = problems.empty() ? ""
+                                    : cut(workspace_ ? workspace_->clean(problems) : redact(printable(problems)),
+                                          k_limits.reply_bytes);
     event_.micros = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::Clock::now() - started_).count();
     if (!(workspace_ && append_event(event_log_path(*workspace_), event_)) && !fallback_log_path(context_).empty()) {
       append_event(fallback_log_path(context_), event_);

@@ -23,7 +23,8 @@ struct Context {
   Strings problems;
 
   static Context of_process(std::chrono::milliseconds budget) {
-    return {os::environment(), std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()), Deadline(budget)};
+    return {os::environment(), std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()),
+            Deadline(budget)};
   }
 
   // Empty if unset.

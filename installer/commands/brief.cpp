@@ -9,7 +9,8 @@ int run_brief(Context& context, const Arguments& arguments) {
   const Workspace& workspace = caller.workspace;
   const Host* const host = find_host(arguments.value("--platform", "claude"));
   if (host == nullptr) {
-    throw UsageError(format("--platform: {} is not a host with hooks; `platforms` lists them", arguments.value("--platform")));
+    throw UsageError(
+        format("--platform: {} is not a host with hooks; `platforms` lists them", arguments.value("--platform")));
   }
   const Audience audience{std::min(workspace.settings.brief_bytes, host->traits.brief_bytes),
                           host->loads_rules(workspace), caller.process()};

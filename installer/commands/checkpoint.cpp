@@ -25,7 +25,8 @@ int run_checkpoint(Context& context, const Arguments& arguments) {
   const bool shared = !path::is_absolute(file);
   if (arguments.json()) {
     json::Writer report(true);
-    print_json(report.open('{').field("file", caller.workspace.file(file)).field("ok", true).field("shared", shared).close());
+    print_json(
+        report.open('{').field("file", caller.workspace.file(file)).field("ok", true).field("shared", shared).close());
   } else {
     os::print(shared ? format("Checkpoint saved to {}. The next brief will have it.\n", file)
                      : "Checkpoint saved on this machine. The next brief will have it.\n");
@@ -39,7 +40,8 @@ Command checkpoint_command() {
   return {.name = "checkpoint",
           .group = Group::work,
           .summary = "Record what was built, decided, reverted and is next",
-          .details = "It reaches the next brief. After `init` it is a file in specs/notes/; before, it stays on this machine.",
+          .details =
+              "It reaches the next brief. After `init` it is a file in specs/notes/; before, it stays on this machine.",
           .examples = {{R"(checkpoint --message "Built: retries. Decided: no jitter yet. Next: test timeouts.")",
                         "Save a milestone"}},
           .options = {{.name = "-m,--message", .value = "TEXT", .help = "What to record", .required = true},

@@ -7,6 +7,10 @@ namespace rch {
 
 Command install_command();
 Command uninstall_command();
+Command init_command();
+Command brief_command();
+Command checkpoint_command();
+Command handoff_command();
 Command doctor_command();
 Command verify_command();
 Command platforms_command();

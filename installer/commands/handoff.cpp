@@ -80,7 +80,10 @@ json::Writer& describe_task(json::Writer& out, const SavedWork& work, const Card
   out.open('{').field("branch", card.branch).key("file");
   const std::string file = work.shared_file(card);
   (file.empty() ? out.value(nullptr) : out.value(file)).field("goal", card.title).field("host", card.host);
-  return out.field("id", card.id()).field("next", card.next).field("saved", iso_time(card.saved)).field("state", state_word(card));
+  return out.field("id", card.id())
+      .field("next", card.next)
+      .field("saved", iso_time(card.saved))
+      .field("state", state_word(card));
 }
 
 int list_handoffs(Context& context, const Arguments& arguments) {
@@ -95,8 +98,8 @@ int list_handoffs(Context& context, const Arguments& arguments) {
       continue;
     }
     describe_task(report, work, card).close();
-    lines += format("{}  {:<10}  {:<14}  {:<8}  {}{}\n", card.id(), state_word(card), age(card.saved, context.now), card.host,
-                    card.branch.empty() ? "" : format("[{}] ", printable(card.branch)), card.title);
+    lines += format("{}  {:<10}  {:<14}  {:<8}  {}{}\n", card.id(), state_word(card), age(card.saved, context.now),
+                    card.host, card.branch.empty() ? "" : format("[{}] ", printable(card.branch)), card.title);
   }
   if (arguments.json()) {
     print_json(report.close().field("ok", true).close());
@@ -141,7 +144,8 @@ int close_handoff(Context& context, const Arguments& arguments) {
     message = format("Closed {}: {}\n", card.id(), card.title);
     if (const bool shares = workspace.shares(); !work.shared_file(card).empty()) {
       const std::string file = close_task(context, workspace, work.caller.head, card, shares).value();
-      message += shares ? format("Commit {} to close it for others too.\n", file) : "It is closed in this clone only.\n";
+      message +=
+          shares ? format("Commit {} to close it for others too.\n", file) : "It is closed in this clone only.\n";
     }
     if (card.file.empty()) {
       Session session(context, workspace, card.session, context.deadline);
@@ -164,24 +168,28 @@ int close_handoff(Context& context, const Arguments& arguments) {
 
 Command handoff_command() {
   const std::string id_help = "From `handoff list`; its first digits will do";
-  return {.name = "handoff",
-          .group = Group::work,
-          .summary = "Look at saved work, or retire it",
-          .examples = {{"handoff list", "See what is unfinished, on every branch"},
-                       {"handoff show 1a2b", "Read all that was saved of one task"},
-                       {"handoff close 1a2b", "Stop offering it to new sessions"}},
-          .verbs = {{.name = "list",
-                     .summary = "List unfinished work, newest first",
-                     .options = {{.name = "--all", .help = "Finished and closed work too"}, repo_root_option(), json_option()},
-                     .run = list_handoffs},
-                    {.name = "show",
-                     .summary = "Print all that was saved of one task (default: this branch's latest)",
-                     .options = {{.name = "id", .value = "ID", .help = id_help}, repo_root_option(), json_option()},
-                     .run = show_handoff},
-                    {.name = "close",
-                     .summary = "Retire a task, so that no brief offers it; nothing is deleted",
-                     .options = {{.name = "id", .value = "ID", .help = id_help, .required = true}, repo_root_option(), json_option()},
-                     .run = close_handoff}}};
+  return {
+      .name = "handoff",
+      .group = Group::work,
+      .summary = "Look at saved work, or retire it",
+      .examples = {{"handoff list", "See what is unfinished, on every branch"},
+                   {"handoff show 1a2b", "Read all that was saved of one task"},
+                   {"handoff close 1a2b", "Stop offering it to new sessions"}},
+      .verbs = {
+          {.name = "list",
+           .summary = "List unfinished work, newest first",
+           .options = {{.name = "--all", .help = "Finished and closed work too"}, repo_root_option(), json_option()},
+           .run = list_handoffs},
+          {.name = "show",
+           .summary = "Print all that was saved of one task (default: this branch's latest)",
+           .options = {{.name = "id", .value = "ID", .help = id_help}, repo_root_option(), json_option()},
+           .run = show_handoff},
+          {.name = "close",
+           .summary = "Retire a task, so that no brief offers it; nothing is deleted",
+           .options = {{.name = "id", .value = "ID", .help = id_help, .required = true},
+                       repo_root_option(),
+                       json_option()},
+           .run = close_handoff}}};
 }
 
 }  // namespace rch

@@ -35,18 +35,22 @@ int run_init(Context& context, const Arguments& arguments) {
   const Guard guard = workspace.shared_guard(context).value();
   for (const ContractFile& file : files) {
     const Change change = guard.edit(workspace.file(file.name), file.complete).value();
-    const std::string_view status = change == Change::none ? "skipped" : change == Change::created ? "installed" : "updated";
+    const std::string_view status = change == Change::none      ? "skipped"
+                                    : change == Change::created ? "installed"
+                                                                : "updated";
     report.field(file.name, status);
     lines += format("- {}: {}\n", file.name, status);
   }
   if (!os::exists(workspace.sharing_mark())) {
     workspace.state_guard(context)
-        ->write(workspace.sharing_mark(), std::nullopt, "While this file exists, hooks may write to specs/ in this clone.\n")
+        ->write(workspace.sharing_mark(), std::nullopt,
+                "While this file exists, hooks may write to specs/ in this clone.\n")
         .check();
   }
 
   if (arguments.json()) {
-    print_json(report.close().field("ok", true).field("root", workspace.root).field("sharing", workspace.shares()).close());
+    print_json(
+        report.close().field("ok", true).field("root", workspace.root).field("sharing", workspace.shares()).close());
   } else {
     os::print(format("{}\n{}", lines,
                      workspace.shares() ? k_what_is_shared : "Sharing stays off: a setting says share = \"never\".\n"));
@@ -60,8 +64,9 @@ Command init_command() {
   return {.name = "init",
           .group = Group::start,
           .summary = "Keep handoffs and notes in this repository, where teammates can review them",
-          .details = "Creates AGENTS.md, specs/README.md and UBIQUITOUS_LANGUAGE.md, or adds what they lack, and turns "
-                     "sharing on for this clone.\nIt never replaces what you wrote. Continuity works without it.",
+          .details =
+              "Creates AGENTS.md, specs/README.md and UBIQUITOUS_LANGUAGE.md, or adds what they lack, and turns "
+              "sharing on for this clone.\nIt never replaces what you wrote. Continuity works without it.",
           .examples = {{"init", "Set up the repository that you are in"}},
           .options = {repo_root_option(), json_option()},
           .run = run_init};

@@ -13,7 +13,8 @@ std::string subagents_folder(std::string_view transcript) {
 class Claude final : public Host {
  public:
   constexpr Claude()
-      : Host("claude", {.guides_summary = true, .session_variable = "CLAUDE_CODE_SESSION_ID", .pid_variable = "CLAUDE_PID"}) {}
+      : Host("claude",
+             {.guides_summary = true, .session_variable = "CLAUDE_CODE_SESSION_ID", .pid_variable = "CLAUDE_PID"}) {}
 
   std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const override {
     Call call = dialect::decode(hook, payload);
@@ -30,7 +31,8 @@ class Claude final : public Host {
 
   // PreCompact takes plain text, and rejects the JSON form.
   std::string encode(const Call& call, std::string_view text) const override {
-    return call.hook == Hook::pre_compact ? std::string(text) : dialect::additional_context(dialect::context_event(call), text);
+    return call.hook == Hook::pre_compact ? std::string(text)
+                                          : dialect::additional_context(dialect::context_event(call), text);
   }
 
   // The transcript usually lacks the last reply when Stop runs.

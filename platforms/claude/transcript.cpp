@@ -35,8 +35,9 @@ std::string typed_text(const std::string& row_text) {
   }
   const std::string_view command = trim(between(row_text, "<command-name>", "</command-name>"));
   const std::string_view arguments = trim(between(row_text, "<command-args>", "</command-args>"));
-  if (arguments.empty() || is_any(command, {"/model", "/effort", "/resume", "/rename", "/config", "/add-dir", "/mcp",
-                                            "/plugin", "/permissions", "/export", "/theme", "/fast", "/clear", "/compact"})) {
+  if (arguments.empty() ||
+      is_any(command, {"/model", "/effort", "/resume", "/rename", "/config", "/add-dir", "/mcp", "/plugin",
+                       "/permissions", "/export", "/theme", "/fast", "/clear", "/compact"})) {
     return text;
   }
   return format("{} {}\n{}", command, arguments, text);
@@ -111,7 +112,8 @@ void read_result(json::Value block, json::Value details, Fold& fold) {
     return;
   }
   if (call->kind == OpenCall::Kind::command) {
-    const bool stopped = exited && starts_with_any(take_until(output, '\n'), {"130", "137", "143"}) && contains(output, "interrupted");
+    const bool stopped =
+        exited && starts_with_any(take_until(output, '\n'), {"130", "137", "143"}) && contains(output, "interrupted");
     if (!stopped && !details["interrupted"].is_true() && !details["backgroundTaskId"]) {
       fold.command(call->subject, failed, output);
     }
@@ -195,7 +197,9 @@ void read_transcript_row(json::Value row, Fold& fold) {
     read_user(row, fold);
   } else if (type == "assistant") {
     read_assistant(row, fold);
-  } else if (const json::Value queued = row["attachment"]; queued["type"] == "queued_command" && is_from_a_person(queued) && queued["commandMode"] != "task-notification") {
+  } else if (const json::Value queued = row["attachment"]; queued["type"] == "queued_command" &&
+                                                           is_from_a_person(queued) &&
+                                                           queued["commandMode"] != "task-notification") {
     fold.prompt(typed_text(dialect::text_of(queued["prompt"])));
   }
   fold.from_subagent(was_subagent);

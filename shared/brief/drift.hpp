@@ -21,7 +21,8 @@ inline Section drift(Context& context, const Workspace& workspace, const Head& h
   Strings changed;
   Strings gone;
   for (const EditedFile& file : digest.files) {
-    if (!file.is_inside() || file.hash.empty() || (file.stamp != 0 && os::stamp(workspace.file(file.path)) == file.stamp && file.hash != k_hash_missed)) {
+    if (!file.is_inside() || file.hash.empty() ||
+        (file.stamp != 0 && os::stamp(workspace.file(file.path)) == file.stamp && file.hash != k_hash_missed)) {
       continue;
     }
     if (const std::string now = content_hash(workspace, file.path); !now.empty() && now != file.hash) {
@@ -47,7 +48,9 @@ inline Section drift(Context& context, const Workspace& workspace, const Head& h
                                             : format("- More: `git log {}..`\n", digest.commit.substr(0, 7)));
     }
     if (commits.empty()) {
-      section.items.push_back(format("- HEAD has moved{} to {}.\n", digest.commit.empty() ? "" : " from " + digest.commit.substr(0, 7), head.commit.substr(0, 7)));
+      section.items.push_back(format("- HEAD has moved{} to {}.\n",
+                                     digest.commit.empty() ? "" : " from " + digest.commit.substr(0, 7),
+                                     head.commit.substr(0, 7)));
     }
   }
   return section;

@@ -38,13 +38,15 @@ inline Section trail(const Digest& digest, const Composer& composer, std::string
     const bool is_last = i + 1 == digest.prompts.size();
     if (&prompt == digest.goal() || &prompt == digest.latest_request() || (&prompt < digest.goal()) != before_goal ||
         (!prose::is_short(prompt.text) && contains(shown, markdown::inert(prompt.text))) ||
-        (prompt.kind == Prompt::Kind::remark && prompt.answers.empty() && (before_goal || (!is_last && prose::is_continuation(prompt.text))))) {
+        (prompt.kind == Prompt::Kind::remark && prompt.answers.empty() &&
+         (before_goal || (!is_last && prose::is_continuation(prompt.text))))) {
       continue;
     }
     const size_t most = before_goal ? k_limits.title_bytes : composer.scaled(k_limits.trail_prompt_bytes, 120);
     const std::string words = cut_middle(one_line(prompt.text), most);
-    section.items.push_back(bullet(
-        prompt.answers.empty() ? words : format("\"{}\" in answer to: {}", words, cut(prompt.answers, most)), 3 * most));
+    section.items.push_back(
+        bullet(prompt.answers.empty() ? words : format("\"{}\" in answer to: {}", words, cut(prompt.answers, most)),
+               3 * most));
     section.places.push_back(i);
   }
   return section;
@@ -52,7 +54,10 @@ inline Section trail(const Digest& digest, const Composer& composer, std::string
 
 // Open items come first; finished ones only if there is room.
 inline Section plan(const Digest& digest, const Composer& composer) {
-  Section section{digest.plan_inherited ? "### Plan, as an earlier session left it\n" : "### Plan\n", "plan item", {}, 0,
+  Section section{digest.plan_inherited ? "### Plan, as an earlier session left it\n" : "### Plan\n",
+                  "plan item",
+                  {},
+                  0,
                   static_cast<size_t>(digest.dropped_plan_items)};
   using enum PlanItem::Status;
   for (const PlanItem::Status status : {active, open, done}) {
@@ -79,8 +84,11 @@ inline Section checks(const Digest& digest, const Composer& composer) {
 }
 
 inline Section files(const Digest& digest, const Composer& composer) {
-  Section section{format("### Files edited{}\n", digest.has_uncommitted_edits() ? "" : " and committed"), "file", {},
-                  composer.scaled(12, 3), static_cast<size_t>(digest.dropped_files)};
+  Section section{format("### Files edited{}\n", digest.has_uncommitted_edits() ? "" : " and committed"),
+                  "file",
+                  {},
+                  composer.scaled(12, 3),
+                  static_cast<size_t>(digest.dropped_files)};
   for (size_t i = digest.files.size(); i-- > 0;) {
     const EditedFile& file = digest.files[i];
     section.items.push_back(format("- {}\n", markdown::code(file.path)));
@@ -99,10 +107,11 @@ inline Section stopping_point(const Digest& digest, const Composer& composer) {
   if (digest.mid_turn) {
     const auto running = std::ranges::find(digest.open_calls, OpenCall::Kind::command, &OpenCall::kind);
     const bool unanswered = !digest.prompts.empty() && digest.prompts.back().step > digest.reply_step;
-    section.items.push_back(format(
-        "{}It was in mid-turn{}{}.\n", section.items.empty() ? "" : "\n",
-        unanswered ? ", with the user's last message unanswered" : "",
-        running != digest.open_calls.end() ? ", running " + markdown::code(cut_line(running->subject, k_limits.title_bytes)) : ""));
+    section.items.push_back(format("{}It was in mid-turn{}{}.\n", section.items.empty() ? "" : "\n",
+                                   unanswered ? ", with the user's last message unanswered" : "",
+                                   running != digest.open_calls.end()
+                                       ? ", running " + markdown::code(cut_line(running->subject, k_limits.title_bytes))
+                                       : ""));
   }
   if (digest.behind) {
     section.items.emplace_back("Its transcript is too long to have been read to the end yet.\n");
@@ -141,7 +150,8 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   add_request("Latest request", latest, composer.scaled(450, 160));
   std::erase(rest.items, "");
   if (!digest.next().empty()) {
-    lead.items.push_back(format("Next step: {}\n", cut(markdown::inert(digest.next()), composer.scaled(k_limits.line_bytes, 180))));
+    lead.items.push_back(
+        format("Next step: {}\n", cut(markdown::inert(digest.next()), composer.scaled(k_limits.line_bytes, 180))));
   } else if (!lead.items.empty()) {
     lead.items.back().pop_back();
   } else {
@@ -160,7 +170,10 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   composer.add(std::move(checkpoint));
   composer.add(std::move(rest));
   if (!digest.approach.empty()) {
-    composer.add({"### The plan that the user approved\n", "approved plan", {markdown::quote(digest.approach)}, composer.scaled(1, 0)});
+    composer.add({"### The plan that the user approved\n",
+                  "approved plan",
+                  {markdown::quote(digest.approach)},
+                  composer.scaled(1, 0)});
   }
 }
 

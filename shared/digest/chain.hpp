@@ -14,9 +14,8 @@ inline bool takes_up(const Digest& session, const Digest& earlier) {
   if (session.continues) {
     return true;
   }
-  const bool same_files =
-      std::ranges::find_first_of(session.files, earlier.files, {}, &EditedFile::path, &EditedFile::path) !=
-      session.files.end();
+  const bool same_files = std::ranges::find_first_of(session.files, earlier.files, {}, &EditedFile::path,
+                                                     &EditedFile::path) != session.files.end();
   if (!same_files) {
     return false;
   }

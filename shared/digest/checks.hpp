@@ -64,7 +64,8 @@ inline void record_check(Digest& digest, const Workspace& workspace, const Check
     }
   }
   // Subagents' transcripts are read apart from the main one, so a run may arrive after one that followed it.
-  if (std::ranges::any_of(digest.checks, [&](const Check& known) { return run.at > 0 && known.at > run.at && reruns(known, check); })) {
+  if (std::ranges::any_of(
+          digest.checks, [&](const Check& known) { return run.at > 0 && known.at > run.at && reruns(known, check); })) {
     return;
   }
   std::erase_if(digest.checks, [&](const Check& known) { return reruns(check, known); });

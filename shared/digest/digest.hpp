@@ -205,7 +205,7 @@ struct Digest {
   Step reply_step = 0;
   Step shell_write_step = 0;  // The last command that may have changed files.
   Step clean_step = 0;        // Edits up to here are known to be committed.
-  Step closed_step = 0;  // A person retired the task here. Further work opens it again.
+  Step closed_step = 0;       // A person retired the task here. Further work opens it again.
   bool mid_turn = false;      // The last event was not a reply.
 
   // The request that opened the current task, else the first words there are.

@@ -30,9 +30,10 @@ inline std::string words_of(std::string_view text) {
 
 // `words` (from words_of) without the courtesies that it opens with.
 inline std::string_view after_courtesies(std::string_view words) {
-  while (starts_with_any(words, {" ok ", " okay ", " please ", " now ", " so ", " and ", " also ", " but ", " hi ",
-                                 " hey ", " hello ", " thanks ", " great ", " good ", " yes ", " no wait ", " lets ",
-                                 " just ", " then ", " alright ", " actually ", " oh ", " btw "})) {
+  while (starts_with_any(words,
+                         {" ok ",   " okay ", " please ", " now ",     " so ",       " and ",  " also ", " but ",
+                          " hi ",   " hey ",  " hello ",  " thanks ",  " great ",    " good ", " yes ",  " no wait ",
+                          " lets ", " just ", " then ",   " alright ", " actually ", " oh ",   " btw "})) {
     words.remove_prefix(words.find(' ', 1));
   }
   return words;
@@ -108,10 +109,12 @@ inline bool is_continuation(std::string_view text) {
   if (starts_with_any(start, {" can you ", " could you ", " can we "})) {
     start = after_courtesies(start.substr(start.find(' ', start.find(' ', 1) + 1)));
   }
-  return starts_with_any(start, {" continue ", " go on ", " keep going ", " carry on ", " keep working ", " pick up ",
-                                 " pick it up ", " finish it ", " finish up ", " finish this ", " finish that ",
-                                 " finish the work ", " finish the task ", " finish what ", " back to ", " resume work",
-                                 " resume the ", " take over ", " 继续", " 続け", " weiter ", " continua", " continuer "}) ||
+  return starts_with_any(start,
+                         {" continue ",    " go on ",           " keep going ",      " carry on ",    " keep working ",
+                          " pick up ",     " pick it up ",      " finish it ",       " finish up ",   " finish this ",
+                          " finish that ", " finish the work ", " finish the task ", " finish what ", " back to ",
+                          " resume work",  " resume the ",      " take over ",       " 继续",         " 続け",
+                          " weiter ",      " continua",         " continuer "}) ||
          is_any(start, {" resume ", " proceed ", " go ", " go ahead ", " do it ", " next ", " finish "}) ||
          is_any(words, {" yes ", " ok ", " okay ", " y ", " yes please "}) ||
          contains_any(words, {" left off ", " where were we ", " where you stopped ", " where we stopped ",
@@ -126,15 +129,15 @@ inline bool sets_limit(std::string_view words) {
       !starts_with_any(words, {" never ", " do not ", " always "})) {
     return false;
   }
-  return starts_with_any(words, {" dont ",   " do not ", " never ",    " always ",      " keep ",     " only ",
-                                 " avoid ",  " no new ", " no more ",  " without ",     " prefer ",   " leave ",
-                                 " stick ",  " use ",    " preserve ", " make sure ",   " remember ", " constraint",
-                                 " rule ",   " stop ",   " ensure ",   " from now on ", " must ",     " important ",
-                                 " no dont ", " no use "}) ||
-         contains_any(words, {" must ", " mustnt ", " should not ", " shouldnt ", " should never ", " we never ",
-                              " we always ", " we dont ", " we do not ", " i dont want ", " not allowed ",
-                              " off limits ", " has to stay ", " needs to stay ", " should stay ", " constraint ",
-                              " we cant ", " we cannot ", " you cant ", " you may not "});
+  return starts_with_any(
+             words, {" dont ",        " do not ",    " never ",     " always ",    " keep ",  " only ",  " avoid ",
+                     " no new ",      " no more ",   " without ",   " prefer ",    " leave ", " stick ", " use ",
+                     " preserve ",    " make sure ", " remember ",  " constraint", " rule ",  " stop ",  " ensure ",
+                     " from now on ", " must ",      " important ", " no dont ",   " no use "}) ||
+         contains_any(words, {" must ",        " mustnt ",     " should not ",  " shouldnt ",      " should never ",
+                              " we never ",    " we always ",  " we dont ",     " we do not ",     " i dont want ",
+                              " not allowed ", " off limits ", " has to stay ", " needs to stay ", " should stay ",
+                              " constraint ",  " we cant ",    " we cannot ",   " you cant ",      " you may not "});
 }
 
 // The part of a sentence that sets a limit: from "fix it, but keep the signature", the part after "but".
@@ -187,10 +190,10 @@ inline std::string next_step(std::string_view reply) {
                  {" next ", " next step ", " next steps ", " next up ", " up next ", " remaining ", " remaining work ",
                   " todo ", " to do ", " still to do ", " left to do ", " whats left ", " whats next "})) {
         const auto offset = static_cast<size_t>(sentence.data() - lines[i].data()) + colon;
-        const std::string_view rest = lines[i].substr(std::min(lines[i].find_first_not_of(":*_ ", offset), lines[i].size()));
+        const std::string_view rest =
+            lines[i].substr(std::min(lines[i].find_first_not_of(":*_ ", offset), lines[i].size()));
         const size_t end = std::min(lines.size(), i + 4);
-        labelled = !rest.empty() ? std::string(rest)
-                                 : join(std::span(lines).subspan(i + 1, end - i - 1), "; ");
+        labelled = !rest.empty() ? std::string(rest) : join(std::span(lines).subspan(i + 1, end - i - 1), "; ");
       } else if (starts_with_any(after_courtesies(words), {" next ", " ill ", " i will ", " i need to ", " todo "}) ||
                  contains_any(words, {" next step ", " still need", " remains to ", " left to do ", " next ill ",
                                       " next i will ", " what remains "})) {
@@ -230,7 +233,8 @@ inline std::string condense(std::string_view text, size_t most) {
     return cut_middle(text, most);
   }
   const std::vector<markdown::Block> blocks = markdown::outline(text);
-  const auto headings = static_cast<size_t>(std::ranges::count(blocks, markdown::Kind::heading, &markdown::Block::kind));
+  const auto headings =
+      static_cast<size_t>(std::ranges::count(blocks, markdown::Kind::heading, &markdown::Block::kind));
   if (headings == 0) {
     return cut_middle(text, most);
   }
@@ -248,7 +252,10 @@ inline std::string condense(std::string_view text, size_t most) {
         lines.push_back(format("- {}:", block.text));
       }
     } else if (line.size() < share && (block.kind != markdown::Kind::code || text.size() <= most)) {
-      line += (line.empty() ? "" : block.kind == markdown::Kind::item && !line.ends_with(':') ? "; " : " ") + block.text;
+      line += (line.empty()                                                 ? ""
+               : block.kind == markdown::Kind::item && !line.ends_with(':') ? "; "
+                                                                            : " ") +
+              block.text;
     }
   }
   std::erase(lines, "");

@@ -17,7 +17,8 @@ inline void bound_trail(Digest& digest) {
   };
   while (prompts.size() > k_limits.prompts) {
     auto spare = std::ranges::find_if(prompts, [&](const Prompt& prompt) {
-      return !is_kept(prompt) && (&prompt < digest.goal() || (prompt.kind == Prompt::Kind::remark && prompt.answers.empty()));
+      return !is_kept(prompt) &&
+             (&prompt < digest.goal() || (prompt.kind == Prompt::Kind::remark && prompt.answers.empty()));
     });
     prompts.erase(spare != prompts.end() ? spare : std::ranges::find_if_not(prompts, is_kept));
     ++digest.dropped_prompts;
@@ -100,7 +101,8 @@ inline void add_to_trail(Digest& digest, std::string_view text, Circumstances ho
   if (goal == nullptr) {
     prompt.opens_task = !goes_on && (prompt.kind == Prompt::Kind::request || prompt.kind == Prompt::Kind::question);
   } else {
-    prompt.opens_task = !goes_on && !only_rules && prompt.kind == Prompt::Kind::request && detail::is_settled(digest, *goal);
+    prompt.opens_task =
+        !goes_on && !only_rules && prompt.kind == Prompt::Kind::request && detail::is_settled(digest, *goal);
     prompt.kind = only_rules && !rules.empty() && has_request ? Prompt::Kind::correction : prompt.kind;
   }
   if (prompt.opens_task && goal != nullptr && !digest.has_open_ends()) {

@@ -22,7 +22,8 @@ inline std::string content_hash(const Workspace& workspace, const std::string& f
   if (info->is_link() || info->size > k_limits.hashed_file) {
     return hash_text(format("{} {}", os::read_link(location), info->size), 12);
   }
-  const Result<os::Content> bytes = workspace.confine(location) ? os::read_file(location, k_limits.hashed_file) : Error{};
+  const Result<os::Content> bytes =
+      workspace.confine(location) ? os::read_file(location, k_limits.hashed_file) : Error{};
   // Without CRs, so that a checkout with other line ends is no drift.
   return bytes ? hash_text(replace_all(bytes->value_or(""), "\r\n", "\n"), 12) : "";
 }
@@ -58,7 +59,8 @@ inline void apply_status(Digest& digest, const Workspace& workspace, const git::
       const bool known = std::ranges::any_of(
           digest.files, [&](const EditedFile& edited) { return path::below(file, edited.path).has_value(); });
       const std::optional<os::FileInfo> info = os::link_info(workspace.file(file));
-      if (!known && !is_written_by_hooks(file) && (!info || (!info->is_folder() && info->modified() >= digest.started))) {
+      if (!known && !is_written_by_hooks(file) &&
+          (!info || (!info->is_folder() && info->modified() >= digest.started))) {
         digest.files.push_back({workspace.clean_line(file, k_limits.path_bytes), digest.shell_write_step});
       }
     }

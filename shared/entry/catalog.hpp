@@ -31,7 +31,8 @@ class Catalog {
         branch_(std::move(branch)),
         file_(workspace.state_file(format("catalog-{}.json", Card::place_of(workspace.root)))) {
     read_only_ = record::load(context, file_, held_) == record::Found::newer;
-    if (std::string basis = hash_text(format("{}\n{}\n{}", workspace.root, branch_, join(workspace.settings.redact, "\n")));
+    if (std::string basis =
+            hash_text(format("{}\n{}\n{}", workspace.root, branch_, join(workspace.settings.redact, "\n")));
         held_.basis != basis || held_.shelves.size() != k_shelves) {
       held_ = {.basis = std::move(basis), .shelves = std::vector<Shelf>(k_shelves)};
     }
@@ -111,7 +112,9 @@ class Catalog {
     }
   };
 
-  Shelf& shelf_at(Topic topic, bool shared) { return held_.shelves[(2 * static_cast<size_t>(topic)) + (shared ? 1 : 0)]; }
+  Shelf& shelf_at(Topic topic, bool shared) {
+    return held_.shelves[(2 * static_cast<size_t>(topic)) + (shared ? 1 : 0)];
+  }
 
   template <typename Read>
   const Document& refreshed(Document& document, std::string_view name, const Read& read) {

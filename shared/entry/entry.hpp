@@ -31,8 +31,8 @@ struct Entry {
   bool is_closed() const { return !status.empty() && lower(status) != "open"; }
 
   std::string render() const {
-    std::string out = format("+++\nversion = {}\nkind = {}\nsaved = {}\n", k_entry_version, json::quoted(kind),
-                             iso_time(saved));
+    std::string out =
+        format("+++\nversion = {}\nkind = {}\nsaved = {}\n", k_entry_version, json::quoted(kind), iso_time(saved));
     const auto add = [&](std::string_view key, const std::string& text) {
       out += text.empty() ? "" : format("{} = {}\n", key, json::quoted(text));
     };
@@ -105,7 +105,8 @@ struct Entry {
     if (!moment) {
       return midnight;
     }
-    const Seconds minutes = (moment->time.hour * 60) + moment->time.minute - (moment->offset ? moment->offset->minutes : 0);
+    const Seconds minutes =
+        (moment->time.hour * 60) + moment->time.minute - (moment->offset ? moment->offset->minutes : 0);
     return midnight + (minutes * 60) + moment->time.second;
   }
 };

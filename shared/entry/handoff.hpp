@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "shared/digest/commands.hpp"
 #include "shared/digest/digest.hpp"
 #include "shared/entry/entry.hpp"
 #include "shared/route/workspace.hpp"
@@ -20,8 +21,8 @@ inline std::string plan_line(const PlanItem& item, size_t most) {
 }
 
 inline std::string check_lines(const Digest& digest, const Check& check, size_t most) {
-  std::string out = format("- {}{}\n", markdown::code(cut(check.command, most)),
-                           digest.changed_since(check.step) ? k_not_rerun : "");
+  std::string out =
+      format("- {}{}\n", markdown::code(cut(check.command, most)), digest.changed_since(check.step) ? k_not_rerun : "");
   for (const std::string& line : check.lines) {
     out += format("  - {}\n", markdown::code(cut(line, most)));
   }
@@ -49,7 +50,8 @@ inline Entry from_digest(const Digest& digest) {
   paragraph("Goal", digest.goal() != nullptr ? digest.goal()->text : "");
   paragraph("Latest request", digest.latest_request() != nullptr ? digest.latest_request()->text : "");
   paragraph("Next step", digest.next());
-  paragraph("Where it stopped", digest.next_step.empty() ? cut_middle(one_line(digest.reply), k_limits.line_bytes) : "");
+  paragraph("Where it stopped",
+            digest.next_step.empty() ? cut_middle(one_line(digest.reply), k_limits.line_bytes) : "");
 
   std::string plan;
   for (const PlanItem& item : digest.plan) {
@@ -149,7 +151,10 @@ inline Digest to_digest(const Entry& entry, const Workspace& workspace) {
     } else if (under("Files")) {
       detail::read_file(digest, entry, text);
     } else {
-      std::string& field = under("Goal") ? goal : under("Latest request") ? latest : under("Next step") ? digest.next_step : digest.reply;
+      std::string& field = under("Goal")             ? goal
+                           : under("Latest request") ? latest
+                           : under("Next step")      ? digest.next_step
+                                                     : digest.reply;
       field = cut(field.empty() ? line : format("{} {}", field, line), k_limits.reply_bytes);
     }
   }

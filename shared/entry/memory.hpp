@@ -54,7 +54,8 @@ inline bool is_placeholder(std::string_view text) {
 }
 
 // One line for each item or paragraph of `blocks`. A subheading leads the line after it; nested items join their own.
-inline Excerpt excerpt(std::span<const markdown::Block> blocks, const Workspace& workspace, size_t most, bool from_end) {
+inline Excerpt excerpt(std::span<const markdown::Block> blocks, const Workspace& workspace, size_t most,
+                       bool from_end) {
   Strings lines;
   std::string lead;
   bool skipping = false;
@@ -84,7 +85,8 @@ inline std::vector<Excerpt> read_memory(std::string_view document, const Workspa
   const auto is_contract_heading = [](const markdown::Block& block) {
     const auto titles = [&](std::string_view title) { return markdown::is_titled(block, title); };
     return std::ranges::any_of(k_memory_sections, titles, &MemorySection::heading) ||
-           std::ranges::any_of(Words{"Built So Far", "Session Checkpoints", "Session Log", "Repo Context Index"}, titles);
+           std::ranges::any_of(Words{"Built So Far", "Session Checkpoints", "Session Log", "Repo Context Index"},
+                               titles);
   };
   std::vector<Excerpt> excerpts;
   for (const MemorySection& section : k_memory_sections) {

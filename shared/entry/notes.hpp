@@ -49,7 +49,8 @@ inline Result<Guard> guard(const Context& context, const Workspace& workspace) {
   if (!lock) {
     return lock.error();
   }
-  return Guard::acquire(lock.value(), context.deadline, [&](const std::string& file) { return workspace.confine(file); });
+  return Guard::acquire(lock.value(), context.deadline,
+                        [&](const std::string& file) { return workspace.confine(file); });
 }
 
 inline Result<std::string> add(const Context& context, const Workspace& workspace, const Entry& entry) {
@@ -58,7 +59,8 @@ inline Result<std::string> add(const Context& context, const Workspace& workspac
     return held.error();
   }
   const std::string file = path::join(folder(workspace), mark(workspace) + entry.new_name(entry.saved, entry.render()));
-  for (const auto& [name, text] : {std::pair(folder(workspace) + "/.gitignore", std::string("*\n")), {file, entry.render()}}) {
+  for (const auto& [name, text] :
+       {std::pair(folder(workspace) + "/.gitignore", std::string("*\n")), {file, entry.render()}}) {
     if (const Result<Change> written = held->edit(name, [&](TextFile& content) { content.text = text; }); !written) {
       return written.error();
     }
@@ -81,7 +83,8 @@ inline Strings waiting(const Workspace& workspace) {
 }  // namespace spool
 
 // Shared if this user shares, else local, else spooled.
-inline Result<std::string> save_note(Context& context, const Workspace& workspace, const Head& head, const Entry& note) {
+inline Result<std::string> save_note(Context& context, const Workspace& workspace, const Head& head,
+                                     const Entry& note) {
   if (workspace.shares()) {
     Result<std::string> shared = add_entry(context, workspace, head, Topic::notes, note, true);
     if (shared) {

@@ -39,7 +39,9 @@ inline Result<Entry> read_entry(const Workspace& workspace, const std::string& f
 }
 
 inline Card card_of(const Entry& entry, Topic topic, const Workspace& workspace, const std::string& file) {
-  const Digest digest = handoff::to_digest(topic == Topic::handoffs ? entry : Entry{.host = entry.host, .session = entry.session, .branch = entry.branch}, workspace);
+  const Digest digest = handoff::to_digest(
+      topic == Topic::handoffs ? entry : Entry{.host = entry.host, .session = entry.session, .branch = entry.branch},
+      workspace);
   Card card = Card::of(digest);
   card.saved = entry.saved;
   card.file = file;
@@ -66,7 +68,8 @@ inline Strings entry_names(const Workspace& workspace, const std::string& folder
   }
   Strings names = os::list(workspace.file(folder));
   std::erase_if(names, [](const std::string& name) {
-    return name.starts_with('.') || !lower(name).ends_with(".md") || lower(name) == "readme.md" || printable(name) != name;
+    return name.starts_with('.') || !lower(name).ends_with(".md") || lower(name) == "readme.md" ||
+           printable(name) != name;
   });
   std::ranges::sort(names, std::greater());
   return names;

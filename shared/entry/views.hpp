@@ -35,9 +35,12 @@ inline std::string render(Topic topic, std::vector<Card> cards) {
     }
     std::string link;
     for (const char c : std::string_view(card.file).substr(card.file.find('/') + 1)) {
-      link += is_alnum(c) || contains("/._-", {&c, 1}) ? std::string(1, c) : format("%{:02X}", static_cast<unsigned char>(c));
+      link += is_alnum(c) || contains("/._-", {&c, 1}) ? std::string(1, c)
+                                                       : format("%{:02X}", static_cast<unsigned char>(c));
     }
-    const auto text = [](std::string_view saved) { return replace_all(markdown::inert(cut_line(saved, k_limits.line_bytes)), "<", "&lt;"); };
+    const auto text = [](std::string_view saved) {
+      return replace_all(markdown::inert(cut_line(saved, k_limits.line_bytes)), "<", "&lt;");
+    };
     out += format("- [{}]({}){}: {}{}\n", readable_time(card.saved), link,
                   card.branch.empty() ? "" : " on " + markdown::code(card.branch), text(card.title),
                   topic == Topic::handoffs && !card.next.empty() ? " **Next:** " + text(card.next) : "");
@@ -92,12 +95,12 @@ inline Result<std::optional<Span>> find(std::string_view document, const View& v
 inline Span insert(TextFile& file, const View& view) {
   std::string& text = file.text;
   const std::vector<markdown::Block> blocks = markdown::outline(text);
-  const auto heading =
-      std::ranges::find_if(blocks, [&](const markdown::Block& block) { return markdown::is_titled(block, view.heading); });
+  const auto heading = std::ranges::find_if(
+      blocks, [&](const markdown::Block& block) { return markdown::is_titled(block, view.heading); });
   const size_t at = heading != blocks.end() ? markdown::after_heading(text, *heading) : text.size();
-  const std::string opening = file.with_line_ends(
-      format("{}\n{}{}\n", at == 0 || text[at - 1] == '\n' ? "" : "\n",
-             heading == blocks.end() ? format("## {}\n\n", view.heading) : "", view.start));
+  const std::string opening =
+      file.with_line_ends(format("{}\n{}{}\n", at == 0 || text[at - 1] == '\n' ? "" : "\n",
+                                 heading == blocks.end() ? format("## {}\n\n", view.heading) : "", view.start));
   text.insert(at, opening + file.with_line_ends(format("{}\n", view.end)));
   return {at + opening.size(), at + opening.size()};
 }
@@ -105,7 +108,8 @@ inline Span insert(TextFile& file, const View& view) {
 // Replaces the generated lines and any conflict marks. A line that a person put between the markers stays.
 inline void fill(TextFile& file, Span span, std::string_view generated) {
   std::string content = file.with_line_ends(generated);
-  for (const std::string_view line : split(std::string_view(file.text).substr(span.begin, span.end - span.begin), '\n')) {
+  for (const std::string_view line :
+       split(std::string_view(file.text).substr(span.begin, span.end - span.begin), '\n')) {
     const bool ours = contains_any(line.substr(0, 48), {" UTC](handoffs/", " UTC](notes/"});
     if (!ours && !is_conflict_mark(line)) {
       content.append(line).append("\n");

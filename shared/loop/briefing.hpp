@@ -79,7 +79,8 @@ class Briefing {
       return same_place;
     }
     // A detached checkout, as in CI, has no branch to go by: the handoffs that it holds are its own.
-    return head_.branch.empty() ? !card.file.empty() || (card.branch.empty() && same_place) : card.branch == head_.branch;
+    return head_.branch.empty() ? !card.file.empty() || (card.branch.empty() && same_place)
+                                : card.branch == head_.branch;
   }
 
   std::optional<Digest> choose(std::vector<Card>& tasks) {

@@ -21,7 +21,14 @@ class Loop {
  public:
   Loop(Context& context, const Workspace& workspace, FindHost find_host, const Host& host, const Call& call,
        json::Value payload, LoggedEvent& event)
-      : context_(context), workspace_(workspace), find_host_(find_host), host_(host), call_(call), payload_(payload), event_(event), key_(session_key(call.session)) {}
+      : context_(context),
+        workspace_(workspace),
+        find_host_(find_host),
+        host_(host),
+        call_(call),
+        payload_(payload),
+        event_(event),
+        key_(session_key(call.session)) {}
 
   // Gives the text for the model, which is usually none.
   std::string run() {
@@ -66,7 +73,8 @@ class Loop {
     digest.process = host_process(call_.pid);
     if (!host_.traits.briefs_at_start) {
       // A brief that compaction left due holds more than a resumed session's.
-      digest.brief_due = digest.brief_due.empty() ? (call_.source.empty() ? "startup" : event_.source) : digest.brief_due;
+      digest.brief_due =
+          digest.brief_due.empty() ? (call_.source.empty() ? "startup" : event_.source) : digest.brief_due;
       return {};
     }
     // A host that also runs another's hooks sends one event down two wirings.
@@ -83,7 +91,12 @@ class Loop {
   std::string subagent_start(Session& session) {
     event_.source = "subagent";
     update(session, true);
-    Digest own{.task = session.digest.task, .branch = head().branch, .commit = head().commit, .started = context_.now, .updated = context_.now, .transcript = {call_.agent_transcript}};
+    Digest own{.task = session.digest.task,
+               .branch = head().branch,
+               .commit = head().commit,
+               .started = context_.now,
+               .updated = context_.now,
+               .transcript = {call_.agent_transcript}};
     if (call_.source == "compact") {
       update_digest(context_, workspace_, host_, own);
     }

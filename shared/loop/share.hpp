@@ -27,7 +27,8 @@ class Sharer {
       const os::Content base = replaceable(digest);
       entry.sequence += base ? 0 : 1;
       const std::string name =
-          base ? digest.handoff.name : entry.new_name(context_.now, format("{} {} {}", digest.key, entry.sequence, substance));
+          base ? digest.handoff.name
+               : entry.new_name(context_.now, format("{} {} {}", digest.key, entry.sequence, substance));
       if (context_.tolerate(catalog.write(guard, Topic::handoffs, file_of(name), base, entry))) {
         digest.handoff = {name, hash_text(entry.render()), std::move(substance),
                           os::stamp(workspace_.file(file_of(name))), entry.sequence};
@@ -38,19 +39,21 @@ class Sharer {
   // For finished work, which leaves a clean tree: takes back the task's handoffs that were never committed.
   void withdraw(Digest& digest) {
     bool remains = false;
-    with_guard([&](const Guard& guard, Catalog& catalog) {
-      const std::vector<Card> cards = catalog.shelf(Topic::handoffs, true).cards;
-      for (const Card& card : cards) {
-        const std::optional<Digest> writer = card.task != digest.task || card.session == digest.key
-                                                 ? std::nullopt
-                                                 : load_digest(context_, workspace_, card.session);
-        const Digest& author = writer ? *writer : digest;
-        const os::Content base = card.file == file_of(author.handoff.name) ? replaceable(author) : std::nullopt;
-        const bool removed = base && context_.tolerate(guard.write(workspace_.file(card.file), base, std::nullopt));
-        remains = remains || (card.task == digest.task && !removed && card.state != Card::State::closed);
-        withdrawn_ = withdrawn_ || removed;
-      }
-    }, false);
+    with_guard(
+        [&](const Guard& guard, Catalog& catalog) {
+          const std::vector<Card> cards = catalog.shelf(Topic::handoffs, true).cards;
+          for (const Card& card : cards) {
+            const std::optional<Digest> writer = card.task != digest.task || card.session == digest.key
+                                                     ? std::nullopt
+                                                     : load_digest(context_, workspace_, card.session);
+            const Digest& author = writer ? *writer : digest;
+            const os::Content base = card.file == file_of(author.handoff.name) ? replaceable(author) : std::nullopt;
+            const bool removed = base && context_.tolerate(guard.write(workspace_.file(card.file), base, std::nullopt));
+            remains = remains || (card.task == digest.task && !removed && card.state != Card::State::closed);
+            withdrawn_ = withdrawn_ || removed;
+          }
+        },
+        false);
     digest.handoff = {.sequence = digest.handoff.sequence};
     if (remains) {
       // Its handoff would otherwise come back once the session has left the roster.
@@ -74,7 +77,9 @@ class Sharer {
     catalog.save();
   }
 
-  std::string file_of(std::string_view name) const { return path::join(entry_folder(workspace_, Topic::handoffs, true), name); }
+  std::string file_of(std::string_view name) const {
+    return path::join(entry_folder(workspace_, Topic::handoffs, true), name);
+  }
 
   // The bytes of the session's last handoff, if they are still ours to replace.
   os::Content replaceable(const Digest& digest) const {

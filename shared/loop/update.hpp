@@ -54,18 +54,20 @@ inline bool is_live(const Card& card, const Host* host, const os::ProcessId& cal
 
 // The cards of every session but `own`, with `live` set, after reading what lagging and killed ones left unread.
 // `recovered` counts those that had ended with news.
-inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, FindHost find_host, std::string_view own,
-                                  const os::ProcessId& caller, int64_t& recovered) {
+inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, FindHost find_host,
+                                  std::string_view own, const os::ProcessId& caller, int64_t& recovered) {
   std::vector<Card> cards = Roster::load(context, workspace).cards;
   std::erase_if(cards, [&](const Card& card) { return card.session == own; });
   size_t opened = 0;
   for (Card& card : cards) {
     const Host* const host = find_host(card.host);
     card.live = is_live(card, host, caller, context.now);
-    if (card.settled || host == nullptr || (card.live && !card.title.empty()) || ++opened > k_limits.catch_up_sessions) {
+    if (card.settled || host == nullptr || (card.live && !card.title.empty()) ||
+        ++opened > k_limits.catch_up_sessions) {
       continue;
     }
-    Session session(context, workspace, card.session, context.deadline.half(std::chrono::milliseconds(card.live ? 0 : 100)));
+    Session session(context, workspace, card.session,
+                    context.deadline.half(std::chrono::milliseconds(card.live ? 0 : 100)));
     Digest& digest = session.digest;
     // It may have run in another worktree, whose root its paths start from.
     Workspace theirs = workspace;

@@ -41,9 +41,10 @@ struct Card {
 
   static Card of(const Digest& digest) {
     const Prompt* const goal = digest.goal();
-    const State state = digest.is_closed() ? State::closed : digest.is_unfinished() || digest.was_cut_short() ? State::unfinished
-                        : goal != nullptr || digest.did_work()           ? State::finished
-                                                                         : State::empty;
+    const State state = digest.is_closed()                                 ? State::closed
+                        : digest.is_unfinished() || digest.was_cut_short() ? State::unfinished
+                        : goal != nullptr || digest.did_work()             ? State::finished
+                                                                           : State::empty;
     return {.session = digest.key,
             .task = digest.task,
             .host = digest.host,

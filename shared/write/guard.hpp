@@ -123,8 +123,8 @@ class Guard {
 
   Guard(os::Lock lock, Allowlist allowlist) : lock_(std::move(lock)), allowlist_(std::move(allowlist)) {}
 
-  Status stage(const std::string& target, std::string_view bytes, const std::optional<os::FileInfo>& like,
-               bool durable, const std::function<Status(const std::string&)>& publish) const {
+  Status stage(const std::string& target, std::string_view bytes, const std::optional<os::FileInfo>& like, bool durable,
+               const std::function<Status(const std::string&)>& publish) const {
     const std::string temporary = path::join(path::parent(target), k_temporary);
     lock_.set_note(temporary);
     Status done = os::write_new(temporary, bytes, like, !durable, durable);
