@@ -22,14 +22,6 @@ add_library(rch_core INTERFACE)
 target_include_directories(rch_core INTERFACE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(rch_core INTERFACE rch_warnings dep_simdjson dep_md4c dep_toml dep_fmt dep_xxhash)
 
-# LENIENT-BEGIN
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-foreach(list host_sources installer_sources)
-  if(NOT ${list})
-    set(${list} "${PROJECT_BINARY_DIR}/empty.cpp")
-  endif()
-endforeach()
-# LENIENT-END
 add_library(rch_hosts STATIC ${host_sources})
 target_link_libraries(rch_hosts PUBLIC rch_core)
 
@@ -52,11 +44,6 @@ target_link_libraries(rch_installer PUBLIC rch_setup dep_cli11)
 add_custom_target(programs)
 
 function(rch_add_program name folder source)
-  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/${source}") # LENIENT
-    file(GLOB unused CONFIGURE_DEPENDS "${source}") # LENIENT
-    add_library(${name} STATIC "${PROJECT_BINARY_DIR}/empty.cpp") # LENIENT
-    return() # LENIENT
-  endif() # LENIENT
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
   target_link_libraries(${name} PRIVATE rch_lean)

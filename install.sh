@@ -18,6 +18,7 @@ Gets what the build needs, builds repo-context-hooks, installs it, wires your ag
 Flags of `repo-context-hooks install`:
   --platform ID       The host to wire (default: those found on this machine)
   --also-repo-hooks   Also wire the repository in the current folder
+  --repo-root DIR     Take DIR as that repository
   --dry-run           Install the programs, but only show how the hosts' settings would change
   --json              Report as JSON; progress goes to standard error
 
@@ -37,11 +38,11 @@ install_flags=()
 verify_flags=()
 while [ $# -gt 0 ]; do
   case $1 in
-    --prefix=* | --platform=*)
+    --prefix=* | --platform=* | --repo-root=*)
       set -- "${1%%=*}" "${1#*=}" "${@:2}"
       continue
       ;;
-    --prefix | --platform)
+    --prefix | --platform | --repo-root)
       case ${2-} in '' | --*) usage_error "$1 needs a value" ;; esac
       if [ "$1" = --prefix ]; then
         prefix=$2

@@ -14,9 +14,6 @@ else()
 endif()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
-if(NOT unit_sources) # LENIENT
-  return() # LENIENT
-endif() # LENIENT
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE rch_installer dep_catch)
 target_compile_definitions(unit_tests PRIVATE RCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
