@@ -1,0 +1,98 @@
+#include "installer/config/edit.hpp"
+#include "installer/config/json_syntax.hpp"
+#include "shared/context.hpp"
+
+namespace rch::config {
+namespace {
+
+std::string block_marker(const Part& part, const MarkedBlock& block, std::string_view edge) {
+  const std::string words = format("{} {}: {}", k_product, part.name, edge);
+  return block.comment == MarkedBlock::Comment::html ? format("<!-- {} -->", words) : "# " + words;
+}
+
+// Whole lines, both markers included.
+struct BlockSpan {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+// The first block. A lone marker is an error, because what is ours can then only be guessed.
+std::optional<BlockSpan> find_block(std::string_view text, const Part& part, const MarkedBlock& block) {
+  const std::string opener = block_marker(part, block, "begin");
+  const std::string closer = block_marker(part, block, "end");
+  size_t lone = k_npos;
+  bool open = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t offset = text.size() - rest.size();
+    const std::string_view line = trim(take_until(rest, '\n'));
+    if (line == closer && open) {
+      return BlockSpan{lone, text.size() - rest.size()};
+    }
+    if (line == opener || line == closer) {
+      if (lone != k_npos) {
+        break;
+      }
+      lone = offset;
+      open = line == opener;
+    }
+  }
+  if (lone != k_npos) {
+    throw Failure(format("{}: this marker has lost its '{}' line; restore that, or delete the block",
+                         position(part.path, text, lone), open ? closer : opener));
+  }
+  return std::nullopt;
+}
+
+std::string gap_note(const Part& part) { return "gap " + part.name; }
+
+// Merges can leave a block twice.
+void erase_later_blocks(std::string& text, size_t from, const Part& part, const MarkedBlock& block) {
+  while (const std::optional<BlockSpan> span = find_block(std::string_view(text).substr(from), part, block)) {
+    text.erase(from + span->begin, span->end - span->begin);
+  }
+}
+
+}  // namespace
+
+void add_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes& notes) {
+  const std::optional<BlockSpan> old = find_block(file.text, part, block);
+  if (old) {
+    erase_later_blocks(file.text, old->begin, part, block);
+  }
+  MarkedBlock::Placement placed =
+      block.place ? block.place(file.text) : MarkedBlock::Placement{file.text.size(), block.body};
+  if (contains_any(placed.body, {block_marker(part, block, "begin"), block_marker(part, block, "end")})) {
+    throw Failure(format("{}: the text for our block holds one of its markers", part.path));
+  }
+  std::string gap;
+  if (old) {
+    placed.offset = old->begin;
+  } else {
+    const std::string_view before = std::string_view(file.text).substr(0, placed.offset);
+    const bool at_end = !before.empty() && before.size() == file.text.size();
+    gap = file.with_line_ends(std::string(at_end && !before.ends_with('\n') ? "\n" : "") + (at_end ? "\n" : ""));
+    notes[gap_note(part)] = gap;
+  }
+  const std::string lines = format("{}\n{}{}{}\n", block_marker(part, block, "begin"), placed.body,
+                                   placed.body.ends_with('\n') ? "" : "\n", block_marker(part, block, "end"));
+  file.text.insert(placed.offset, gap + file.with_line_ends(lines));
+}
+
+void remove_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes& notes) {
+  const std::optional<BlockSpan> span = find_block(file.text, part, block);
+  const auto note = notes.extract(gap_note(part));
+  if (!span) {
+    return;
+  }
+  erase_later_blocks(file.text, span->begin, part, block);
+  // With text after the block, the line before it must keep its end.
+  const std::string line_end = file.with_line_ends("\n");
+  const std::string gap = note && span->begin == file.text.size() ? note.mapped() : line_end;
+  const std::string_view before = std::string_view(file.text).substr(0, span->begin);
+  const bool after_blank_line = before.ends_with(line_end + line_end);
+  if (note && !note.mapped().empty() && after_blank_line && before.ends_with(gap)) {
+    file.text.erase(span->begin - gap.size(), gap.size());
+  }
+}
+
+}  // namespace rch::config

@@ -1,0 +1,92 @@
+// What a host needs on disk, as data. install, --dry-run, uninstall, doctor and verify all derive from it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "shared/util/result.hpp"
+#include "shared/util/text.hpp"
+
+namespace rch {
+
+// A whole file. Once the user has edited it, it is theirs: only --force replaces it, and uninstall leaves it.
+struct OwnedFile {
+  std::string content;
+};
+
+enum class JsonDialect : uint8_t {
+  strict,
+  comments,  // Comments and trailing commas.
+  json5,
+};
+
+struct JsonEntry {
+  enum class Kind : uint8_t {
+    // Appended to the array at `path`. If `value` holds a hook command of ours, directly or in a "hooks" list, any
+    // such command already there is updated in place, whatever its prefix. Other values are matched by equality.
+    element,
+    // The same, but only if the array exists: for an allowlist, which would shut others out if we made it.
+    element_if_listed,
+    // Set at `path`. A boolean, number or null that was there comes back at uninstall. Any other value is replaced
+    // only if a key in `path` is the product's name.
+    member,
+    // Added at `path` if absent, such as a "version"; it stays if the user has since come to rely on the file.
+    default_member,
+  };
+
+  Kind kind = Kind::element;
+  Strings path;       // Keys from the root. Missing objects are made. A hook's last key is the host's event name.
+  std::string value;  // Strict JSON; it is laid out in the file's own style.
+};
+
+struct JsonEntries {
+  JsonDialect dialect = JsonDialect::strict;
+  std::vector<JsonEntry> entries;
+};
+
+// Lines between two marker comments, in a text file that is otherwise the user's.
+struct MarkedBlock {
+  enum class Comment : uint8_t { html, hash };
+  struct Placement {
+    size_t offset = 0;  // The start of a line, or the end of the text.
+    std::string body;
+  };
+
+  Comment comment = Comment::html;
+  std::string body;  // With LF line ends. It goes to the end of the file, and is later updated where it stands.
+  // Instead of `body`, where the place or the wording depends on the file (YAML, or near the top of Markdown). It is
+  // given the text without the block, and may throw Failure.
+  std::function<Placement(std::string_view text)> place;
+};
+
+enum class Scope : uint8_t {
+  user,
+  repo,             // In the repository: when the platform is named, or with --also-repo-hooks.
+  repo_on_request,  // In the repository: only with --also-repo-hooks.
+};
+
+// One thing to put in one file. Platforms whose parts have the same path and name share that part: it stays until the
+// last of them is uninstalled. One file may hold several parts.
+struct Part {
+  std::string name;  // "hooks", "skill": shown to the user, and written into a block's markers.
+  std::string path;  // Absolute.
+  Scope scope = Scope::user;
+  std::variant<OwnedFile, JsonEntries, MarkedBlock> content;
+  // Judges the file's text before and after an edit. The error should read "PATH:LINE: cause".
+  std::function<Status(std::string_view text, const std::string& path)> validate;
+  // The shell commands of ours that `text`, as installed, runs for a host's event. JsonEntries need none.
+  std::function<Strings(std::string_view text, std::string_view event)> commands;
+};
+
+struct Plan {
+  std::string home;  // The host's own folder, if it has one.
+  std::vector<Part> parts;
+  // What the user must still do: printed by install, and a warning in doctor. Leave out one that is seen to be done.
+  Strings steps;
+};
+
+}  // namespace rch

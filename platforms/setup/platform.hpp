@@ -1,0 +1,41 @@
+// A host, as the command line sees it. To add one: platforms/<id>/setup.cpp, and its line in registry.cpp.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "platforms/setup/finding.hpp"
+#include "platforms/setup/plan.hpp"
+#include "platforms/setup/script.hpp"
+#include "platforms/setup/site.hpp"
+
+namespace rch {
+
+struct Platform {
+  std::string id;
+  std::string display_name;
+  std::string support_tier;  // "native" if hooks both save and restore, else "partial".
+  Strings install_surfaces;
+  std::string summary;
+  std::string saves;      // What is saved, and when.
+  std::string restores;   // When it comes back.
+  std::string user_step;  // What the user must still do; empty for nothing.
+  std::string proven_on;  // The real host's version that the tests drive; empty if built from its documents.
+
+  std::function<bool(const Site&)> is_present;
+  // Reads what it needs, and writes nothing.
+  std::function<Plan(const Site&)> plan;
+  // Optional: what the plan cannot show, such as an off switch or a pending approval.
+  std::function<Findings(const Site&)> check;
+  // Absent for a host without hooks.
+  std::function<Script(const Stage&)> script;
+};
+
+// In listing order.
+const std::vector<Platform>& all_platforms();
+
+// The skill that teaches an agent our commands, for a folder that holds skills.
+Part skill_part(const Site& site, const std::string& skills_folder);
+
+}  // namespace rch
