@@ -1,9 +1,9 @@
 #include "installer/help.hpp"
 
-#include <sys/utsname.h>
-
 #include <array>
 #include <utility>
+
+#include "installer/os.hpp"
 
 namespace rch {
 namespace {
@@ -96,10 +96,6 @@ std::string command_help(const Command& command, const std::string& invocation) 
          help_table("Arguments", positionals) + help_table("Options", options) + help_examples(command.examples);
 }
 
-std::string version_text() {
-  utsname system{};
-  ::uname(&system);
-  return format("{} {} (native, {} {})", k_product, RCH_VERSION, system.sysname, system.machine);
-}
+std::string version_text() { return format("{} {} (native, {})", k_product, RCH_VERSION, os::system_name()); }
 
 }  // namespace rch

@@ -5,11 +5,16 @@ namespace rch {
 
 std::vector<Command> all_commands() {
   return {
-      // One a line; --help keeps this order within each group.
-      init_command(),  //
-      brief_command(),
-      checkpoint_command(),
-      handoff_command(),
+      // --help keeps this order within each group.
+      install_command(),     //
+      verify_command(),      //
+      init_command(),        //
+      doctor_command(),      //
+      brief_command(),       //
+      checkpoint_command(),  //
+      handoff_command(),     //
+      platforms_command(),   //
+      uninstall_command(),   //
   };
 }
 

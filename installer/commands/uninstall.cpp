@@ -1,0 +1,45 @@
+#include "installer/commands/commands.hpp"
+#include "installer/setup/outcome_report.hpp"
+
+namespace rch {
+namespace {
+
+// Those named, else those installed or on this machine, else the first.
+std::vector<const Platform*> platforms_to_uninstall(const Site& site, const InstallReceipt& receipt,
+                                                    const Arguments& arguments) {
+  std::vector<const Platform*> platforms = named_platforms(arguments);
+  for (const Platform& platform : all_platforms()) {
+    if (!arguments.has("--platform") && (!receipt.files_of(platform.id).empty() || platform.is_present(site))) {
+      platforms.push_back(&platform);
+    }
+  }
+  return platforms.empty() ? std::vector{&all_platforms().front()} : platforms;
+}
+
+int run_uninstall(Context& context, const Arguments& arguments) {
+  const Site site = site_for(context, arguments);
+  const InstallReceipt receipt = InstallReceipt::load(context);
+  std::vector<Target> targets;
+  for (const Platform* platform : platforms_to_uninstall(site, receipt, arguments)) {
+    narrow_to_request(targets.emplace_back(remembered_target(*platform, site, receipt)), arguments);
+  }
+  const SetupRequest request{.action = SetupRequest::Action::uninstall, .dry_run = arguments.has("--dry-run")};
+  print_outcomes(change_setup(context, targets, request), request, arguments.json());
+  return k_exit_ok;
+}
+
+}  // namespace
+
+Command uninstall_command() {
+  return {
+      .name = "uninstall",
+      .group = Group::setup,
+      .summary = "Take the hooks out of your coding agents",
+      .details = "Settings go back to the bytes that they had; edits that you made since are kept. Saved work stays.",
+      .examples = {{"uninstall", "Remove the hooks from every agent"},
+                   {"uninstall --platform claude --also-repo-hooks", "From Claude Code, in this repository too"}},
+      .options = setup_options("The agent (default: all)", "Also remove the hooks from this repository"),
+      .run = run_uninstall};
+}
+
+}  // namespace rch

@@ -1,0 +1,134 @@
+#include <chrono>
+
+#include "installer/commands/commands.hpp"
+#include "installer/setup/health.hpp"
+
+namespace rch {
+namespace {
+
+struct Verdict {
+  PlatformHealth health;
+  int64_t elapsed_ms = 0;
+
+  bool ok() const { return passes(health.findings); }
+  Findings problems() const {
+    Findings found = health.findings;
+    std::erase_if(found, [](const Finding& finding) { return finding.level == Finding::Level::ok; });
+    return found;
+  }
+};
+
+// Those named, else those installed, else those on this machine.
+std::vector<Verdict> verify_platforms(Context& context, const Arguments& arguments) {
+  const Site site = site_for(context, arguments);
+  const InstallReceipt receipt = InstallReceipt::load(context);
+  std::vector<Verdict> chosen;
+  std::vector<Verdict> present;
+  for (const Platform* platform : named_platforms(arguments)) {
+    chosen.push_back({inspect(*platform, site, receipt)});
+  }
+  for (const Platform& platform : all_platforms()) {
+    if (arguments.has("--platform")) {
+      break;
+    }
+    if (PlatformHealth health = inspect(platform, site, receipt); health.installed || platform.is_present(site)) {
+      (health.installed ? chosen : present).push_back({std::move(health)});
+    }
+  }
+  for (Verdict& verdict : chosen) {
+    const auto start = Deadline::Clock::now();
+    try_out(verdict.health);
+    verdict.elapsed_ms = std::chrono::ceil<Deadline::Millis>(Deadline::Clock::now() - start).count();
+  }
+  return chosen.empty() ? std::move(present) : std::move(chosen);
+}
+
+void write_text_or_null(json::Writer& out, std::string_view key, const std::string& text) {
+  text.empty() ? out.field(key, nullptr) : out.field(key, text);
+}
+
+void write_verdict(json::Writer& out, const Verdict& verdict) {
+  const Target& target = verdict.health.target;
+  const Rehearsal& rehearsal = verdict.health.rehearsal;
+  const Findings problems = verdict.problems();
+  out.open('{').field("agent_home", target.plan.home).field("brief", rehearsal.brief);
+  out.field("elapsed_ms", verdict.elapsed_ms).field("event_round_tripped", rehearsal.last_logged != 0);
+  out.key("facts").open('{');
+  for (const Rehearsal::Fact& fact : rehearsal.facts) {
+    fact.told ? out.field(fact.name, fact.found) : out.field(fact.name, nullptr);
+  }
+  out.close();
+  write_text_or_null(out, "failure_reason",
+                     verdict.ok() ? "" : describe(std::ranges::max(problems, {}, &Finding::level)));
+  write_text_or_null(out, "last_error", rehearsal.findings.empty() ? "" : describe(rehearsal.findings.back()));
+  write_text_or_null(out, "last_event_timestamp", rehearsal.last_logged == 0 ? "" : iso_time(rehearsal.last_logged));
+  out.field("ok", verdict.ok()).field("platform", target.platform.id).field("schema_missing_keys", rehearsal.unwired);
+  out.field("schema_ok", verdict.health.installed && rehearsal.unwired.empty());
+  out.field("settings_exists", os::exists(target.settings_path())).field("settings_path", target.settings_path());
+  out.field("settings_sha256", nullptr).field("status", verdict.ok() ? "healthy" : "broken").close();
+}
+
+std::string verdict_text(const Verdict& verdict) {
+  const Platform& platform = verdict.health.target.platform;
+  const Rehearsal& rehearsal = verdict.health.rehearsal;
+  std::string out;
+  if (!rehearsal.brief.empty()) {
+    out += format("Played an interrupted bug fix through the hooks of {}. The next session is told:\n\n",
+                  platform.display_name);
+    for (const std::string_view line : split(rehearsal.brief, '\n')) {
+      out += format("  |{}{}\n", line.empty() ? "" : " ", printable(line));
+    }
+    out += "\n";
+    for (const Rehearsal::Fact& fact : rehearsal.facts) {
+      const std::string_view state = fact.found ? "found" : fact.told ? "LOST" : "not reported by this host";
+      out += format("- {}: {}\n", fact.name, state);
+    }
+  } else if (!platform.script) {
+    out += format("{} runs no hooks, so only its files were checked.\n", platform.display_name);
+  }
+  return out + finding_lines(verdict.problems()) + format("{}: {}\n", platform.id, verdict.ok() ? "healthy" : "broken");
+}
+
+int run_verify(Context& context, const Arguments& arguments) {
+  const std::vector<Verdict> verdicts = verify_platforms(context, arguments);
+  const bool ok = !verdicts.empty() && std::ranges::all_of(verdicts, &Verdict::ok);
+  const int exit_code = ok ? k_exit_ok : verdicts.empty() ? k_exit_usage : k_exit_failed;
+  const std::string error = "no supported agent was found on this machine";
+  const std::string fix = format("run `{} install --platform ID`", k_product);
+  if (!arguments.json()) {
+    for (const Verdict& verdict : verdicts) {
+      os::print(verdict_text(verdict));
+    }
+    os::print_error(verdicts.empty() ? format("error: {}; {}\n", error, fix) : "");
+    return exit_code;
+  }
+  json::Writer out(true);
+  out.open('{');
+  if (verdicts.empty()) {
+    out.field("error", error).field("exit_code", exit_code).field("fix", fix);
+  } else {
+    out.field("exit_code", exit_code);
+  }
+  out.field("ok", ok).key("platforms").open('[');
+  for (const Verdict& verdict : verdicts) {
+    write_verdict(out, verdict);
+  }
+  print_json(out.close().close());
+  return exit_code;
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {.name = "verify",
+          .group = Group::start,
+          .summary = "Play an interrupted bug fix through the installed hooks",
+          .details =
+              "It runs the commands in the agent's settings, in a scratch repository, and shows the brief that\n"
+              "comes back. No agent is started and none of your files changes.",
+          .examples = {{"verify", "See what an agent is told after an interruption"}},
+          .options = {platform_option("The agent (default: those installed)"), repo_root_option(), json_option()},
+          .run = run_verify};
+}
+
+}  // namespace rch

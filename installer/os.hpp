@@ -1,0 +1,28 @@
+// The system calls that only the command line needs.
+#pragma once
+
+#include <string>
+
+namespace rch::os {
+
+// With links followed. Throws Failure.
+std::string own_program();
+
+// "Linux x86_64"
+std::string system_name();
+
+// A new private folder, removed with all that it holds.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(const std::string& parent);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace rch::os

@@ -1,0 +1,179 @@
+#include "installer/setup/changes.hpp"
+
+#include <ranges>
+
+#include "installer/setup/part.hpp"
+#include "shared/write/guard.hpp"
+
+namespace rch {
+namespace {
+
+// The folders that writing `file` would make.
+Strings absent_folders_above(const std::string& file) {
+  Strings absent;
+  for (std::string folder(path::parent(file)); !folder.empty() && !os::exists(folder);
+       folder = std::string(path::parent(folder))) {
+    absent.push_back(folder);
+  }
+  return absent;
+}
+
+// The files as they would be after a request.
+class SetupDraft {
+ public:
+  SetupDraft(Context& context, const std::vector<Target>& targets, SetupRequest request, const Strings& made_folders)
+      : installing_(request.action == SetupRequest::Action::install),
+        receipt_file_{os::resolve(InstallReceipt::location(context))} {
+    receipt_file_.before = os::read_file(receipt_file_.path, k_limits.state_file).value();
+    receipt_ = InstallReceipt::parse(context, receipt_file_.before);
+    receipt_.folders.insert(made_folders.begin(), made_folders.end());
+    for (const Target& target : targets) {
+      outcomes.push_back(installing_ ? install(target, request.force) : uninstall(target));
+    }
+    std::erase_if(receipt_.files, [](const auto& file) { return file.second.owners.empty(); });
+    for (const Rewrite& file : files_) {
+      const Strings absent = file.after ? absent_folders_above(file.path) : Strings();
+      receipt_.folders.insert(absent.begin(), absent.end());
+    }
+    receipt_file_.after = receipt_.serialize();
+  }
+
+  bool changes_anything() const { return receipt_file_.changes() || std::ranges::any_of(files_, &Rewrite::changes); }
+
+  // The receipt is the first to come and the last to go, so that a killed run can always be undone or repeated.
+  void commit(const std::string& lock_file, const Guard& guard) {
+    files_.insert(installing_ ? files_.begin() : files_.end(), receipt_file_);
+    for (auto file = files_.begin(); file != files_.end(); ++file) {
+      const Result<Change> written = guard.write(file->path, file->before, file->after);
+      if (written) {
+        continue;
+      }
+      for (const Rewrite& done : std::ranges::subrange(files_.begin(), file) | std::views::reverse) {
+        std::ignore = guard.write(done.path, done.after, done.before);
+      }
+      clear_up(lock_file);
+      throw Failure(written.error().message);
+    }
+    clear_up(lock_file);
+  }
+
+  std::vector<TargetOutcome> outcomes;
+
+ private:
+  struct Rewrite {
+    std::string path;  // With links followed, so that two names of one file share their edits.
+    os::Content before;
+    os::Content after;
+
+    bool changes() const { return before != after; }
+  };
+
+  Rewrite& rewrite_of(const Target& target, const Part& part) {
+    const os::Content bytes = target.read(part);
+    const std::string real = os::resolve(part.path);
+    const auto known = std::ranges::find(files_, real, &Rewrite::path);
+    return known != files_.end() ? *known : files_.emplace_back(Rewrite{real, bytes, bytes});
+  }
+
+  TargetOutcome install(const Target& target, bool force) {
+    TargetOutcome outcome{target};
+    for (const Part& part : target.plan.parts) {
+      Rewrite& file = rewrite_of(target, part);
+      InstallReceipt::File& record = receipt_.files[file.path];
+      PartOutcome done{.name = part.name, .path = part.path, .status = "skipped", .before = file.after};
+      const bool owned = std::holds_alternative<OwnedFile>(part.content);
+      const bool held = holds_part(part, done.before, record.notes);
+      done.after = file.after = with_part(part, done.before, record.notes, force);
+      if (done.after != done.before) {
+        done.status = held || (owned && done.before) ? "updated" : "installed";
+      } else if (owned && !held) {
+        done.note = "it differs from ours; --force replaces it";
+      }
+      for (const auto& [event, commands] : json_hook_commands(part, done.before)) {
+        done.duplicates += std::max<size_t>(commands.size(), 1) - 1;
+      }
+      record.owners[part.name].insert(target.platform.id);
+      outcome.parts.push_back(std::move(done));
+    }
+    receipt_.choices[target.platform.id] = target.site.choices;
+    return outcome;
+  }
+
+  TargetOutcome uninstall(const Target& target) {
+    TargetOutcome outcome{target};
+    for (const Part& part : std::views::reverse(target.plan.parts)) {
+      outcome.parts.insert(outcome.parts.begin(), remove(target, part));
+    }
+    outcome.remaining = receipt_.files_of(target.platform.id);
+    if (outcome.remaining.empty()) {
+      receipt_.choices.erase(target.platform.id);
+    }
+    forget_deleted(outcome.remaining);
+    return outcome;
+  }
+
+  PartOutcome remove(const Target& target, const Part& part) {
+    Rewrite& file = rewrite_of(target, part);
+    InstallReceipt::File& record = receipt_.files[file.path];
+    PartOutcome done{.name = part.name, .path = part.path, .before = file.after, .after = file.after};
+    std::set<std::string>& owners = record.owners[part.name];
+    owners.erase(target.platform.id);
+    if (!owners.empty()) {
+      done.status = "skipped";
+      done.note = "still used by " + join(owners, ", ");
+      return done;
+    }
+    record.owners.erase(part.name);
+    done.after = file.after = without_part(part, done.before, record.notes);
+    if (!done.before) {
+      done.status = "not found";
+    } else if (done.after != done.before) {
+      done.status = done.after ? "cleaned" : "removed";
+    } else {
+      done.status = "no changes";
+      done.note = std::holds_alternative<OwnedFile>(part.content) ? "it differs from ours, so it stays" : "";
+    }
+    return done;
+  }
+
+  // A repository that has since been deleted must not keep the receipt alive.
+  void forget_deleted(Strings& names) {
+    std::erase_if(names, [&](const std::string& name) { return !os::exists(name) && receipt_.files.erase(name) > 0; });
+  }
+
+  // Removes the folders of ours that are empty now, and with the receipt its lock.
+  void clear_up(const std::string& lock_file) const {
+    if (!os::exists(receipt_file_.path)) {
+      std::ignore = os::remove_file(lock_file);
+    }
+    for (const Rewrite& file : files_) {
+      std::string folder(path::parent(file.path));
+      while ((receipt_.folders.contains(folder) || (file.changes() && path::name(folder) == k_product)) &&
+             (os::remove_empty_folder(folder) || !os::exists(folder))) {
+        folder = std::string(path::parent(folder));
+      }
+    }
+  }
+
+  bool installing_;
+  Rewrite receipt_file_;
+  InstallReceipt receipt_;
+  std::vector<Rewrite> files_;
+};
+
+}  // namespace
+
+std::vector<TargetOutcome> change_setup(Context& context, const std::vector<Target>& targets, SetupRequest request) {
+  // A run that fails to plan, or has nothing to do, must not even leave a lock file.
+  if (const SetupDraft preview(context, targets, request, {}); request.dry_run || !preview.changes_anything()) {
+    return preview.outcomes;
+  }
+  const std::string lock_file = os::resolve(path::join(context.user_state(), "install.lock"));
+  const Strings made_folders = absent_folders_above(lock_file);
+  const Guard guard = Guard::acquire(lock_file, context.deadline, Guard::anywhere).value();
+  SetupDraft draft(context, targets, request, made_folders);
+  draft.commit(lock_file, guard);
+  return draft.outcomes;
+}
+
+}  // namespace rch

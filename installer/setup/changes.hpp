@@ -1,0 +1,39 @@
+// Installing and uninstalling: every file is read and edited in memory first, then all are written or none is.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "installer/setup/target.hpp"
+
+namespace rch {
+
+struct SetupRequest {
+  enum class Action : uint8_t { install, uninstall };
+
+  Action action = Action::install;
+  bool force = false;
+  bool dry_run = false;
+};
+
+struct PartOutcome {
+  std::string name;
+  std::string path;
+  std::string status;  // installed, updated, skipped; removed, cleaned, not found, no changes.
+  std::string note;
+  os::Content before;
+  os::Content after;
+  size_t duplicates = 0;  // Repeats of our own hooks that the file held.
+};
+
+struct TargetOutcome {
+  const Target& target;
+  std::vector<PartOutcome> parts;
+  Strings remaining;  // After uninstall: files outside this request that still hold the platform's parts.
+};
+
+// Throws Failure with every file as it was.
+std::vector<TargetOutcome> change_setup(Context& context, const std::vector<Target>& targets, SetupRequest request);
+
+}  // namespace rch

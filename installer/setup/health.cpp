@@ -1,0 +1,202 @@
+#include "installer/setup/health.hpp"
+
+#include "installer/setup/part.hpp"
+#include "shared/util/json.hpp"
+
+namespace rch {
+namespace {
+
+using Level = Finding::Level;
+
+// Empty if it can be run.
+std::string why_not_runnable(const std::string& program) {
+  const std::optional<os::FileInfo> found = os::info(program);
+  return !found ? "the hook's program is missing" : found->is_executable() ? "" : "the hook is not executable";
+}
+
+class Inspector {
+ public:
+  Inspector(Target target, const InstallReceipt& receipt) : health_{std::move(target)}, receipt_(receipt) {}
+
+  PlatformHealth run() {
+    const Platform& platform = health_.target.platform;
+    const Site& site = health_.target.site;
+    std::vector<Part> parts;
+    for (const Part& part : health_.target.plan.parts) {
+      if (check_part(part)) {
+        parts.push_back(part);
+      }
+    }
+    health_.target.plan.parts = std::move(parts);
+    check_commands();
+    if (!platform.is_present(site)) {
+      add(Level::warning, platform.id, platform.display_name + " was not found on this machine",
+          "install it, or ignore this if it runs elsewhere");
+    }
+    if (platform.script && !is_any(lower(site.context.env("REPO_CONTEXT_HOOKS_DISABLE")), {"", "0", "false", "no"})) {
+      add(Level::warning, "REPO_CONTEXT_HOOKS_DISABLE", "it is set, so an agent started from this shell runs no hook",
+          "unset REPO_CONTEXT_HOOKS_DISABLE");
+    }
+    for (const std::string& step : health_.installed ? health_.target.plan.steps : Strings()) {
+      add(Level::warning, platform.id, "a step may be left to you", step);
+    }
+    if (platform.check) {
+      std::ranges::move(platform.check(site), std::back_inserter(health_.findings));
+    }
+    return std::move(health_);
+  }
+
+ private:
+  void add(Level level, std::string subject, std::string message, std::string fix) {
+    health_.findings.push_back({level, std::move(subject), std::move(message), std::move(fix)});
+  }
+  void add_repairable(Level level, const Part& part, std::string message) {
+    health_.repairable = true;
+    add(level, part.path, std::move(message), reinstall_advice(health_.target, part.scope));
+  }
+
+  // False for an optional part that is not in use.
+  bool check_part(const Part& part) {
+    const std::set<std::string> owners = receipt_.owners_of(part);
+    const bool recorded = owners.contains(health_.target.platform.id);
+    const bool optional = part.scope == Scope::repo_on_request && !recorded;
+    health_.installed = health_.installed || recorded;
+    if (optional && !os::exists(part.path)) {
+      return false;
+    }
+    try {
+      const auto record = receipt_.files.find(os::resolve(part.path));
+      const config::Notes notes = record != receipt_.files.end() ? record->second.notes : config::Notes();
+      const os::Content bytes = health_.target.read(part);
+      const bool held = holds_part(part, bytes, notes);
+      if (optional && !held) {
+        return false;
+      }
+      // With no receipt the file itself must tell, and a skill could be another platform's.
+      health_.installed = health_.installed || (owners.empty() && held && part.name != "skill");
+      if (std::holds_alternative<OwnedFile>(part.content) && bytes && !held) {
+        add(Level::warning, part.path, "it differs from ours", "keep it, or install again with --force");
+      } else {
+        compare(part, bytes, notes, held);
+      }
+    } catch (const Failure& failure) {
+      add(optional ? Level::warning : Level::invalid, part.name, failure.what(), "correct the file by hand");
+      return !optional;
+    }
+    return true;
+  }
+
+  void compare(const Part& part, const os::Content& bytes, config::Notes notes, bool held) {
+    Strings unwired;
+    Strings repeated;
+    for (const auto& [event, commands] : json_hook_commands(part, bytes)) {
+      if (commands.size() != 1) {
+        (commands.empty() ? unwired : repeated).push_back(event);
+      }
+      commands_[event].insert(commands.begin(), commands.end());
+      first_commands_[event].insert(commands.begin(), commands.begin() + (commands.empty() ? 0 : 1));
+    }
+    const bool current = with_part(part, bytes, notes) == bytes;
+    if (current) {
+      add(Level::ok, part.path, part.name, "");
+    } else if (!held) {
+      add_repairable(Level::missing, part, part.name + " not installed");
+    } else if (!unwired.empty()) {
+      add_repairable(Level::missing, part, "no hook for " + join(unwired, ", "));
+    } else if (!repeated.empty()) {
+      add_repairable(Level::invalid, part, "duplicate hooks for " + join(repeated, ", "));
+    } else {
+      add_repairable(Level::warning, part, "it is not what this version would write here");
+    }
+  }
+
+  void check_commands() {
+    std::set<std::string> programs;
+    for (const auto& [event, commands] : commands_) {
+      for (const std::string& command : commands) {
+        programs.insert(
+            HookCommand::parse(command).value_or(HookCommand()).located(health_.target.site.context.home()));
+      }
+    }
+    for (const std::string& program : programs) {
+      if (const std::string cause = why_not_runnable(program); !cause.empty()) {
+        const bool there = os::exists(program);
+        add(there ? Level::invalid : Level::missing, program, cause,
+            there ? "chmod +x " + path::shell_word(program) : reinstall_advice(health_.target));
+      }
+    }
+    Strings twice;
+    for (const auto& [event, commands] : first_commands_) {
+      if (commands.size() > 1) {
+        twice.push_back(event);
+      }
+    }
+    if (!twice.empty()) {
+      add(Level::invalid, "hooks", "duplicate hooks, which differ between two files, for " + join(twice, ", "),
+          reinstall_advice(health_.target, Scope::repo_on_request));
+    }
+  }
+
+  PlatformHealth health_;
+  const InstallReceipt& receipt_;
+  std::map<std::string, std::set<std::string>> commands_;        // By event.
+  std::map<std::string, std::set<std::string>> first_commands_;  // The same, but one from each file.
+};
+
+}  // namespace
+
+PlatformHealth inspect(const Platform& platform, const Site& site, const InstallReceipt& receipt) {
+  return Inspector(remembered_target(platform, site, receipt), receipt).run();
+}
+
+void try_out(PlatformHealth& health) {
+  if (!health.installed || !health.target.platform.script) {
+    return;
+  }
+  try {
+    health.rehearsal = rehearse(health.target);
+  } catch (const Failure& failure) {
+    health.rehearsal.findings.push_back({Level::invalid, "trial run", failure.what(), "correct that, and try again"});
+  }
+  if (health.rehearsal.findings.empty()) {
+    health.findings.push_back({Level::ok, "trial run", "the installed hooks saved and restored a sample task", ""});
+  } else if (passes(health.findings)) {  // Otherwise they only repeat the cause.
+    std::ranges::copy(health.rehearsal.findings, std::back_inserter(health.findings));
+  }
+}
+
+void require_hook_programs(const Site& site) {
+  if (json::unescape(json::quoted(site.program)) != format("\"{}\"", site.program)) {
+    throw Failure(format("{}: settings files cannot name a path that is not UTF-8; install elsewhere", site.program));
+  }
+  for (const std::string_view hook : k_hook_names) {
+    if (const std::string cause = why_not_runnable(site.hook_path(hook)); !cause.empty()) {
+      throw Failure(format("{}: {}; install {} again", site.hook_path(hook), cause, k_product));
+    }
+  }
+}
+
+std::string reinstall_advice(const Target& target, Scope scope) {
+  return format("run `{} install --platform {}{}`", k_product, target.platform.id,
+                scope == Scope::repo_on_request ? " --also-repo-hooks" : "");
+}
+
+Level worst(const Findings& findings) {
+  return findings.empty() ? Level::ok : std::ranges::max(findings, {}, &Finding::level).level;
+}
+
+std::string describe(const Finding& finding) {
+  return finding.message.empty() ? finding.subject : format("{}: {}", finding.subject, finding.message);
+}
+
+std::string finding_lines(const Findings& findings) {
+  constexpr std::array<std::string_view, 4> k_labels{"present", "warning", "missing", "invalid"};
+  std::string out;
+  for (const Finding& finding : findings) {
+    out += format("{}: {}\n", k_labels.at(static_cast<size_t>(finding.level)), one_line(describe(finding)));
+    out += finding.fix.empty() ? "" : format("  fix: {}\n", finding.fix);
+  }
+  return printable(out);
+}
+
+}  // namespace rch

@@ -1,0 +1,181 @@
+#include "installer/setup/rehearsal.hpp"
+
+#include "installer/os.hpp"
+#include "installer/setup/health.hpp"
+#include "installer/setup/part.hpp"
+#include "shared/state/event_log.hpp"
+
+namespace rch {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> k_story_facts{{
+    {"goal", k_story.goal},
+    {"constraint", k_story.constraint},
+    {"open plan item", k_story.plan_item},
+    {"edited file", k_story.file},
+    {"failing command", k_story.command},
+    {"error line", k_story.error},
+    {"next step", k_story.next_step},
+}};
+
+// The repository is written by hand, so that none of the user's git templates or hooks runs. Without git it is a
+// plain folder, as any project on such a machine would be.
+Stage build_stage(const Site& site, const std::string& scratch) {
+  Stage stage{path::join(scratch, "home"), path::join(scratch, "invoices")};
+  os::make_folders(stage.home, 0700).check();
+  if (site.on_path("git")) {
+    os::make_folders(stage.repo + "/.git/objects", 0700).check();
+    os::make_folders(stage.repo + "/.git/refs/heads", 0700).check();
+    os::append_private(stage.repo + "/.git/HEAD", "ref: refs/heads/main\n").check();
+  }
+  os::append_private(path::join(stage.repo, k_story.file), "def total(items):\n    return round(sum(items), 2)\n")
+      .check();
+  return stage;
+}
+
+class Player {
+ public:
+  Player(const Target& target, const Stage& stage)
+      : target_(target), stage_(stage), script_(target.platform.script(stage)) {
+    environment_ = {"HOME=" + stage.home, format("PATH={}", target.site.context.env("PATH"))};
+    environment_.insert(environment_.end(), script_.environment.begin(), script_.environment.end());
+    for (const auto& [name, text] : k_story_facts) {
+      result_.facts.push_back({std::string(name), std::ranges::find(script_.untold, text) == script_.untold.end()});
+    }
+  }
+
+  Rehearsal play() {
+    for (const Cue& cue : script_.cues) {
+      for (const auto& [file, text] : cue.appends) {
+        os::append_private(file, text).check();
+      }
+      const Strings commands = installed_commands(cue.event);
+      if (commands.empty()) {
+        add_once(result_.unwired, cue.event);
+      }
+      std::string delivered;
+      for (const std::string& command : commands) {
+        delivered += run(cue, command);
+      }
+      if (cue.briefs) {
+        judge_brief(delivered);
+      }
+    }
+    read_log();
+    report_lost_facts();
+    return result_;
+  }
+
+ private:
+  static void add_once(Strings& list, const std::string& item) {
+    if (std::ranges::find(list, item) == list.end()) {
+      list.push_back(item);
+    }
+  }
+
+  void fail(const std::string& subject, const std::string& message) {
+    if (std::ranges::find(result_.findings, message, &Finding::message) == result_.findings.end()) {
+      result_.findings.push_back({Finding::Level::invalid, subject, message, reinstall_advice(target_)});
+    }
+  }
+
+  // A repository is untrusted: a command in one of its files is run only if we would have written it ourselves.
+  Strings installed_commands(const std::string& event) const {
+    Strings commands;
+    for (const Part& part : target_.plan.parts) {
+      config::Notes unused;
+      const Strings planned = commands_for_event(part, with_part(part, {}, unused), event);
+      for (const std::string& command : commands_for_event(part, target_.read(part), event)) {
+        if (part.scope == Scope::user || std::ranges::find(planned, command) != planned.end()) {
+          add_once(commands, command);
+        }
+      }
+    }
+    return commands;
+  }
+
+  // Gives the text that would reach the model.
+  std::string run(const Cue& cue, const std::string& command) {
+    add_once(result_.commands, command);
+    const Result<os::Finished> finished = os::run({.arguments = {"/bin/sh", "-c", with_real_home(command)},
+                                                   .environment = environment_,
+                                                   .folder = script_.folder.empty() ? stage_.repo : script_.folder,
+                                                   .input = cue.payload + "\n"},
+                                                  Deadline(k_limits.command_budget));
+    if (!finished || finished->status != 0) {
+      fail(cue.event,
+           format("`{}` {}", command,
+                  finished ? format("exited with {}", finished->status) : "failed: " + finished.error().message));
+      return "";
+    }
+    if (trim(finished->output).empty()) {
+      return "";
+    }
+    const Result<std::string> delivered = script_.read_reply(cue, finished->output);
+    if (!delivered) {
+      fail(cue.event, delivered.error().message);
+    }
+    return delivered ? delivered.value() : "";
+  }
+
+  // A user may have rewritten a hook's path to start at their home, which is not the scratch one.
+  std::string with_real_home(const std::string& command) const {
+    const std::optional<HookCommand> parsed = HookCommand::parse(command);
+    const std::string home = target_.site.context.home();
+    if (!parsed || parsed->located(home) == parsed->program) {
+      return command;
+    }
+    return format("{} {}", path::shell_word(parsed->located(home)), parsed->arguments);
+  }
+
+  void judge_brief(const std::string& brief) {
+    result_.brief = brief;
+    for (size_t i = 0; i < k_story_facts.size(); ++i) {
+      result_.facts[i].found = result_.facts[i].found && contains(brief, k_story_facts.at(i).second);
+    }
+  }
+
+  void read_log() {
+    Context scratch{.environment = {environment_.begin(), environment_.end()}, .now = target_.site.context.now};
+    for (const LoggedEvent& event : read_events(scratch, Workspace::find(scratch, stage_.repo))) {
+      result_.last_logged = event.at;
+      if (!event.error.empty()) {
+        fail(event.event, "in a scratch repository: " + event.error);
+      }
+    }
+  }
+
+  void report_lost_facts() {
+    Strings lost;
+    for (const Rehearsal::Fact& fact : result_.facts) {
+      if (fact.told && !fact.found) {
+        lost.push_back(fact.name);
+      }
+    }
+    if (!result_.unwired.empty()) {
+      fail("hooks", "no command of this install for " + join(result_.unwired, ", "));
+    } else if (!lost.empty()) {
+      fail("brief", "it lacks the " + join(lost, ", "));
+    }
+  }
+
+  const Target& target_;
+  const Stage& stage_;
+  Script script_;
+  Strings environment_;
+  Rehearsal result_;
+};
+
+}  // namespace
+
+Rehearsal rehearse(const Target& target) {
+  if (!target.platform.script) {
+    return {};
+  }
+  const std::string temporary(target.site.context.env("TMPDIR"));
+  const os::ScratchFolder scratch(path::is_absolute(temporary) && os::is_folder(temporary) ? temporary : "/tmp");
+  const Stage stage = build_stage(target.site, scratch.path());
+  return Player(target, stage).play();
+}
+
+}  // namespace rch

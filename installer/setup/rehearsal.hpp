@@ -1,0 +1,26 @@
+// Plays a host's script through the hook commands in its config, in a scratch repository with a scratch HOME.
+#pragma once
+
+#include "installer/setup/target.hpp"
+
+namespace rch {
+
+struct Rehearsal {
+  struct Fact {
+    std::string name;
+    bool told = true;  // Whether this host lets a hook know it.
+    bool found = true;
+  };
+
+  Findings findings;  // What went wrong.
+  Strings unwired;    // Events for which no command is installed.
+  Strings commands;   // Those that ran.
+  std::string brief;  // The last one.
+  std::vector<Fact> facts;
+  Seconds last_logged = 0;  // The last run in the scratch repository's event log.
+};
+
+// Nothing is played for a host without a script.
+Rehearsal rehearse(const Target& target);
+
+}  // namespace rch

@@ -1,0 +1,60 @@
+#include "installer/setup/target.hpp"
+
+#include "installer/os.hpp"
+#include "shared/route/workspace.hpp"
+
+namespace rch {
+
+os::Content Target::read(const Part& part) const {
+  if (part.scope != Scope::user && !path::below(site.repo, os::resolve(part.path))) {
+    throw Failure(format("{}: a link that leaves the repository is not followed", part.path));
+  }
+  return os::read_file(part.path, k_limits.document).value();
+}
+
+Option platform_option(std::string help) {
+  Option option{.name = "--platform", .value = "ID", .help = std::move(help), .repeats = true};
+  for (const Platform& platform : all_platforms()) {
+    option.choices.push_back(platform.id);
+  }
+  return option;
+}
+
+Site site_for(Context& context, const Arguments& arguments) {
+  std::ignore = InstallReceipt::location(context);  // Its error for a missing HOME is the clearest.
+  return {context, os::own_program(), Workspace::find(context, arguments.folder()).root};
+}
+
+Target target_for(const Platform& platform, const Site& site) { return {platform, site, platform.plan(site)}; }
+
+Target remembered_target(const Platform& platform, Site site, const InstallReceipt& receipt) {
+  if (receipt.choices.contains(platform.id)) {
+    site.choices = receipt.choices.at(platform.id);
+  }
+  return target_for(platform, site);
+}
+
+std::vector<const Platform*> named_platforms(const Arguments& arguments) {
+  const Strings ids = arguments.values("--platform");
+  std::vector<const Platform*> named;
+  for (const Platform& platform : all_platforms()) {
+    if (std::ranges::find(ids, platform.id) != ids.end()) {
+      named.push_back(&platform);
+    }
+  }
+  return named;
+}
+
+// A bare `install` may be run from any folder, so it leaves that folder alone.
+bool narrow_to_request(Target& target, const Arguments& arguments) {
+  const auto drop = [&](Scope scope) {
+    return std::erase_if(target.plan.parts, [&](const Part& part) { return part.scope == scope; }) > 0;
+  };
+  if (arguments.has("--also-repo-hooks")) {
+    return false;
+  }
+  drop(Scope::repo_on_request);
+  return !arguments.has("--platform") && drop(Scope::repo);
+}
+
+}  // namespace rch
