@@ -6,6 +6,7 @@ option(RCH_BUILD_TESTS "Build the unit tests if Catch2 is installed" ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Registry.cmake)
 
 # Sources are found by folder, so a new host, command or test needs no edit here.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" platforms/*.cpp)
@@ -19,7 +20,7 @@ list(REMOVE_ITEM installer_sources installer/main.cpp)
 list(FILTER templates INCLUDE REGEX "/templates/")
 
 add_library(rch_core INTERFACE)
-target_include_directories(rch_core INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(rch_core INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include")
 target_link_libraries(rch_core INTERFACE rch_warnings dep_simdjson dep_md4c dep_toml dep_fmt dep_xxhash)
 
 add_library(rch_hosts STATIC ${host_sources})

@@ -1,18 +1,8 @@
 #include "platforms/hosts.hpp"
 
-#include <array>
-
-#include "platforms/claude/host.hpp"
+#include "generated/hosts.hpp"
 
 namespace rch {
-namespace {
-
-// One a line. Those that also run Claude's hooks come before it, so that they are recognised first.
-constexpr std::array k_hosts{
-    &claude::host,
-};
-
-}  // namespace
 
 const Host* find_host(std::string_view id) {
   const auto* const found = std::ranges::find_if(k_hosts, [&](const auto host) { return host().id == id; });

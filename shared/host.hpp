@@ -19,24 +19,12 @@ constexpr std::string_view hook_name(Hook hook) {
   return k_names[static_cast<size_t>(hook)];
 }
 
-// One run of a hook, in no host's terms.
-struct Call {
-  Hook hook = Hook::stop;
-  std::string session;
-  std::string source;       // Why a session starts: "startup", "resume", "fork", "clear" or "compact".
-  std::string folder;       // Where the agent is now.
-  std::string launched_in;  // Where the session began, if the host says.
-  std::string transcript;
-  std::string agent;             // Set when a subagent calls; `session` is then its parent's.
-  std::string agent_transcript;  // Where that subagent's own history is.
-  int64_t pid = 0;               // The host's process, if it says.
-  std::string wiring;            // Which configuration ran the hook. A host may run one event through several.
-};
-
 struct HostTraits {
   size_t brief_bytes = k_limits.brief_most;
   // False: SessionStart cannot speak to the model, so a brief waits for the next prompt.
   bool briefs_at_start = true;
+  // What SessionStart says may be lost, so the first prompt gets the brief as well.
+  bool repeats_brief = false;
   // False: no SessionStart follows a compaction, so PreCompact leaves a brief due for the next prompt.
   bool starts_after_compaction = true;
   // What PreCompact prints reaches the summariser.
@@ -52,6 +40,22 @@ struct HostTraits {
   std::string_view pid_variable;
 };
 
+// One run of a hook, in no host's terms.
+struct Call {
+  Hook hook = Hook::stop;
+  std::string session;
+  std::string source;       // Why a session starts: "startup", "resume", "fork", "clear" or "compact".
+  std::string folder;       // Where the agent is now.
+  std::string launched_in;  // Where the session began, if the host says.
+  std::string transcript;
+  std::string agent;             // Set when a subagent calls; `session` is then its parent's.
+  std::string agent_transcript;  // Where that subagent's own history is.
+  int64_t pid = 0;               // The host's process, if it says.
+  std::string wiring;            // Which configuration ran the hook. A host may run one event through several.
+  // Replaces the host's own, where what it can do depends on the event or on which of its products is calling.
+  std::optional<HostTraits> traits;
+};
+
 class Host {
  public:
   constexpr Host(std::string_view host_id, HostTraits host_traits) : id(host_id), traits(host_traits) {}
@@ -60,7 +64,7 @@ class Host {
 
   // Whether a payload that came with no --host is this host's.
   virtual bool is_calling(json::Value /*payload*/, const Context& /*context*/) const { return false; }
-  // Nothing for an event that is not ours to act on.
+  // Nothing for an event that is not ours to act on. The call may name another hook than the one that was run.
   virtual std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const = 0;
   // The bytes that give `text` to the model, or, for empty text, that say nothing.
   virtual std::string encode(const Call& call, std::string_view text) const = 0;

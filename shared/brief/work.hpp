@@ -33,11 +33,15 @@ inline Section trail(const Digest& digest, const Composer& composer, std::string
                   {},
                   before_goal ? 0 : composer.scaled(5, 1),
                   before_goal ? 0 : static_cast<size_t>(digest.dropped_prompts)};
+  // A constraint is often the whole prompt but for a leading "no," or "also".
+  const auto is_shown = [&](std::string_view text) {
+    return !prose::is_short(text) && contains(shown, markdown::inert(text.substr(6)));
+  };
   for (size_t i = digest.prompts.size(); i-- > 0;) {
     const Prompt& prompt = digest.prompts[i];
     const bool is_last = i + 1 == digest.prompts.size();
     if (&prompt == digest.goal() || &prompt == digest.latest_request() || (&prompt < digest.goal()) != before_goal ||
-        (!prose::is_short(prompt.text) && contains(shown, markdown::inert(prompt.text))) ||
+        is_shown(prompt.text) ||
         (prompt.kind == Prompt::Kind::remark && prompt.answers.empty() &&
          (before_goal || (!is_last && prose::is_continuation(prompt.text))))) {
       continue;

@@ -177,6 +177,7 @@ struct Digest {
   Cursor transcript;
   std::vector<Cursor> side_transcripts;  // Subagents', most recently read last.
   Seconds sides_read_at = 0;
+  Cursor feed;          // For a host whose payloads repeat its history: how much of that has been folded.
   bool behind = false;  // Time ran out before the transcript did.
 
   std::string offered;     // The work that this session was briefed on: a session key, or a handoff's path.
@@ -276,6 +277,7 @@ struct Digest {
     visit("transcript", self.transcript);
     visit("side_transcripts", self.side_transcripts);
     visit("sides_read_at", self.sides_read_at);
+    visit("feed", self.feed);
     visit("behind", self.behind);
     visit("offered", self.offered);
     visit("continues", self.continues);

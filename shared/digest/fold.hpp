@@ -21,6 +21,7 @@ class Fold {
   }
 
   const Digest& digest() const { return digest_; }
+  Cursor& feed() { return digest_.feed; }
   bool changed() const { return digest_.step != first_step_; }
 
   // When the events that follow happened, if the host says.

@@ -166,10 +166,14 @@ inline std::string_view limit_in(std::string_view sentence) {
 }
 
 inline Strings constraints(std::string_view text, size_t most) {
+  // A document's steps are full of "use" and "only"; out of their place they would mislead.
+  const bool is_document = contains(text, "\n## ");
   Strings found;
   for (const std::string_view line : prose_lines(text)) {
     for (const std::string_view sentence : sentences(line)) {
-      if (const std::string_view limit = limit_in(sentence); found.size() < most && contains(limit, " ")) {
+      const std::string_view limit = found.size() < most ? limit_in(sentence) : "";
+      if (contains(limit, " ") &&
+          (!is_document || contains_any(words_of(limit), {" not ", " dont ", " never ", " must ", " no "}))) {
         found.push_back(cut_line(limit, k_limits.line_bytes));
       }
     }

@@ -26,6 +26,7 @@ class Loop {
         find_host_(find_host),
         host_(host),
         call_(call),
+        traits_(call.traits.value_or(host.traits)),
         payload_(payload),
         event_(event),
         key_(session_key(call.session)) {}
@@ -36,9 +37,8 @@ class Loop {
     workspace_.sweep();
     take_in_spool(context_, workspace_);
     // A known session's prompt needs no digest, unless a brief may be due or the prompt is news.
-    const HostTraits& traits = host_.traits;
-    if (call_.hook == Hook::prompt && traits.briefs_at_start && traits.starts_after_compaction &&
-        !traits.reads_prompts && os::exists(digest_path(workspace_, key_))) {
+    if (call_.hook == Hook::prompt && traits_.briefs_at_start && !traits_.repeats_brief &&
+        traits_.starts_after_compaction && !traits_.reads_prompts && os::exists(digest_path(workspace_, key_))) {
       return {};
     }
     Session session(context_, workspace_, key_, context_.deadline.half());
@@ -71,10 +71,12 @@ class Loop {
     // Drift is measured from the last save, so starting must not move that mark.
     update(session, false);
     digest.process = host_process(call_.pid);
-    if (!host_.traits.briefs_at_start) {
+    if (!traits_.briefs_at_start || traits_.repeats_brief) {
       // A brief that compaction left due holds more than a resumed session's.
       digest.brief_due =
           digest.brief_due.empty() ? (call_.source.empty() ? "startup" : event_.source) : digest.brief_due;
+    }
+    if (!traits_.briefs_at_start) {
       return {};
     }
     // A host that also runs another's hooks sends one event down two wirings.
@@ -109,13 +111,13 @@ class Loop {
       return {};
     }
     Digest& digest = session.digest;
-    digest.brief_due = host_.traits.starts_after_compaction ? digest.brief_due : "compact";
+    digest.brief_due = traits_.starts_after_compaction ? digest.brief_due : "compact";
     share(session, false);
-    return host_.traits.guides_summary ? summary_guidance(digest) : "";
+    return traits_.guides_summary ? summary_guidance(digest) : "";
   }
 
   std::string stop(Session& session) {
-    if (update(session, true) && !host_.traits.reports_end && workspace_.shares()) {
+    if (update(session, true) && !traits_.reports_end && workspace_.shares()) {
       share(session, true);
     }
     return {};
@@ -223,7 +225,7 @@ class Loop {
 
   Audience audience(bool essentials, const os::ProcessId& process) const {
     const size_t budget = essentials ? k_limits.brief_essentials : workspace_.settings.brief_bytes;
-    return {std::min(budget, host_.traits.brief_bytes),
+    return {std::min(budget, traits_.brief_bytes),
             !os::exists(workspace_.file(k_rules_file)) || host_.loads_rules(workspace_), process};
   }
 
@@ -249,6 +251,7 @@ class Loop {
   FindHost find_host_;
   const Host& host_;
   const Call& call_;
+  HostTraits traits_;
   json::Value payload_;
   LoggedEvent& event_;
   std::string key_;

@@ -205,13 +205,23 @@ inline std::string without_block_escape(std::string text) {
   return text;
 }
 
+// Removes and returns a leading "- " or "1. ".
+inline std::string_view take_list_mark(std::string_view& line) {
+  const size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+  const std::string_view mark =
+      line.substr(0, line.substr(digits).starts_with(digits > 0 ? ". " : "- ") ? digits + 2 : 0);
+  line.remove_prefix(mark.size());
+  return mark;
+}
+
 // Untrusted lines for the body of a file. Lists, paragraphs and indents stay; nothing else opens.
 inline std::string inert_lines(std::string_view text) {
   std::string out;
   for (const std::string_view line : split(trim(text), '\n')) {
     std::string_view words = trim(line);
     out.append(words.empty() ? "" : line.substr(0, line.find_first_not_of(" \t")));
-    out.append(consume(words, "- ") ? "- " : "").append(inert_block(words)).append("\n");
+    out.append(take_list_mark(words));
+    out.append(inert_block(words)).append("\n");
   }
   return out;
 }
@@ -220,7 +230,8 @@ inline std::string without_line_escapes(std::string_view text) {
   std::string out;
   for (const std::string_view line : split(text, '\n')) {
     std::string_view words = trim(line);
-    out.append(consume(words, "- ") ? "- " : "").append(without_block_escape(std::string(words))).append("\n");
+    out.append(take_list_mark(words));
+    out.append(without_block_escape(std::string(words))).append("\n");
   }
   return out;
 }
