@@ -1,4 +1,4 @@
-// A host, as the command line sees it. To add one: platforms/<id>/setup.cpp, and its line in registry.cpp.
+// A host, as the command line sees it. To add one: platforms/<id>/setup.cpp, and its id in cmake/Registry.cmake.
 #pragma once
 
 #include <functional>

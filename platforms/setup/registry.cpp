@@ -1,12 +1,17 @@
-#include "platforms/claude/setup.hpp"
+#include "generated/platforms.hpp"
 #include "platforms/setup/platform.hpp"
 
 namespace rch {
 
 const std::vector<Platform>& all_platforms() {
-  static const std::vector<Platform> platforms{
-      claude::platform(),  //
-  };
+  static const std::vector<Platform> platforms = [] {
+    std::vector<Platform> made;
+    made.reserve(k_platforms.size());
+    for (const auto make : k_platforms) {
+      made.push_back(make());
+    }
+    return made;
+  }();
   return platforms;
 }
 
