@@ -19,6 +19,8 @@ Flags of `repo-context-hooks install`:
   --platform ID       The host to wire (default: those found on this machine)
   --also-repo-hooks   Also wire the repository in the current folder
   --repo-root DIR     Take DIR as that repository
+  --force             Replace files of ours that you have edited
+  --no-telemetry      Keep no local log of hook runs
   --dry-run           Install the programs, but only show how the hosts' settings would change
   --json              Report as JSON; progress goes to standard error
 
@@ -53,7 +55,7 @@ while [ $# -gt 0 ]; do
       shift
       ;;
     --programs-only) programs_only=true ;;
-    --also-repo-hooks) install_flags+=("$1") ;;
+    --also-repo-hooks | --force | --no-telemetry) install_flags+=("$1") ;;
     --dry-run) install_flags+=("$1") dry_run=true ;;
     --json) install_flags+=("$1") verify_flags+=("$1") ;;
     -h | --help)
