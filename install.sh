@@ -55,7 +55,7 @@ while [ $# -gt 0 ]; do
       shift
       ;;
     --programs-only) programs_only=true ;;
-    --also-repo-hooks | --force | --no-telemetry) install_flags+=("$1") ;;
+    --also-repo-hooks | --force | --no-telemetry | --skip-repo-hooks | --dedup) install_flags+=("$1") ;;
     --dry-run) install_flags+=("$1") dry_run=true ;;
     --json) install_flags+=("$1") verify_flags+=("$1") ;;
     -h | --help)
