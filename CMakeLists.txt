@@ -65,6 +65,7 @@ endforeach()
 
 if(RCH_BUILD_TESTS)
   include(cmake/UnitTests.cmake)
+  include(cmake/Benchmark.cmake)
 endif()
 
 # One unit that includes every header, so that scripts/lint.sh also sees those that no source includes.

@@ -49,6 +49,17 @@ inline bool is_written_by_hooks(std::string_view file) {
   return file == k_memory_file || file == "specs/" || starts_with_any(file, {"specs/handoffs/", "specs/notes/"});
 }
 
+// What to ask git about. Empty, for the whole tree, if a shell command may have changed files that we know nothing of.
+inline Strings paths_to_check(const Digest& digest) {
+  Strings paths;
+  for (const EditedFile& file : digest.files) {
+    if (file.is_inside() && digest.shell_write_step == 0) {
+      paths.push_back(file.path);
+    }
+  }
+  return paths;
+}
+
 // Corrects, by what git says, what the transcript suggested. Files that a shell command changed are found here.
 inline void apply_status(Digest& digest, const Workspace& workspace, const git::Status& status) {
   for (const Strings* const paths : {&status.changed, &status.untracked}) {

@@ -89,6 +89,7 @@ class Briefing {
         continue;
       }
       std::optional<Digest> work = load_work(context_, workspace_, work_reference(card));
+      work = work || !card.file.empty() ? std::move(work) : rebuild(card);
       if (work && card.file.empty() && was_committed_since(*work)) {
         card.state = Card::State::finished;
       } else if (work) {
@@ -99,21 +100,31 @@ class Briefing {
     return std::nullopt;
   }
 
+  // For a session whose digest is lost: from its transcript, else from its handoff.
+  std::optional<Digest> rebuild(Card& card) {
+    if (const Host* const host = find_host_(card.host);
+        host == nullptr || !revisit(context_, workspace_, *host, card)) {
+      const std::vector<Card> handoffs = catalog_.cards(Topic::handoffs);
+      if (const auto own = std::ranges::find(handoffs, card.task, &Card::task); own != handoffs.end()) {
+        card = *own;
+      }
+    }
+    return card.state == Card::State::unfinished ? load_work(context_, workspace_, work_reference(card)) : std::nullopt;
+  }
+
   // People often leave the agent and then commit what it did. That finishes the work, which is recorded here.
   bool was_committed_since(const Digest& work) {
     if (!workspace_.repository || work.commit == head_.commit || work.has_open_ends() || work.mid_turn ||
         work.root != workspace_.root || !work.has_uncommitted_edits()) {
       return false;
     }
-    if (!std::exchange(asked_git_, true)) {
-      status_ = git::status(context_, *workspace_.repository);
-    }
-    if (!status_) {
+    const std::optional<git::Status> status = git::status(context_, *workspace_.repository, paths_to_check(work));
+    if (!status) {
       return false;
     }
     Session session(context_, workspace_, work.key, context_.deadline.half(std::chrono::milliseconds(100)));
     session.digest.shell_write_step = 0;  // What is uncommitted by now is not its doing.
-    apply_status(session.digest, workspace_, *status_);
+    apply_status(session.digest, workspace_, *status);
     if (session.digest.is_unfinished()) {
       return false;
     }
@@ -150,8 +161,6 @@ class Briefing {
   Brief brief_;
   std::string offered_;
   int64_t recovered_ = 0;
-  std::optional<git::Status> status_;
-  bool asked_git_ = false;
 };
 
 }  // namespace rch

@@ -185,7 +185,14 @@ class Loop {
     std::optional<git::Status> status;
     if (workspace_.repository) {
       session.save();  // The host may end us while git runs.
-      status = git::status(context_, *workspace_.repository);
+      Strings paths = paths_to_check(digest);
+      if (!paths.empty() && digest.handoff.sequence > 0) {
+        // Work that may be finished takes back its earlier sessions' handoffs too.
+        const bool all =
+            digest.handoff.name.empty() || (ending && !digest.has_failing_check() && digest.task != digest.key);
+        paths.push_back(path::join(entry_folder(workspace_, Topic::handoffs, true), all ? "" : digest.handoff.name));
+      }
+      status = git::status(context_, *workspace_.repository, std::move(paths));
     }
     if (status) {
       apply_status(digest, workspace_, *status);

@@ -52,6 +52,45 @@ inline bool is_live(const Card& card, const Host* host, const os::ProcessId& cal
   return (own_process ? card.process != caller : recent && card.mid_turn) && os::is_running(card.process);
 }
 
+// Reads what another session has left unread and refreshes its card. If its digest is lost, that is all of its
+// transcript. Says whether there was news.
+inline bool revisit(Context& context, const Workspace& workspace, const Host& host, Card& card) {
+  Session session(context, workspace, card.session, context.deadline.half(Limits::Millis(card.live ? 0 : 100)));
+  Digest& digest = session.digest;
+  if (session.is_new()) {
+    if (card.place != Card::place_of(workspace.root)) {
+      return false;  // Only a session in its own worktree knows what its paths start from.
+    }
+    digest = {.key = card.session,
+              .task = card.task,
+              .host = card.host,
+              .root = workspace.root,
+              .branch = card.branch,
+              .commit = workspace.head(context).commit,
+              .started = card.saved,
+              .updated = card.saved,
+              .process = card.process,
+              .transcript = {card.transcript}};
+  }
+  Workspace theirs = workspace;
+  theirs.root = digest.root;
+  const Update update = update_digest(context, theirs, host, digest);
+  if (update.changed) {
+    digest.updated = std::clamp(update.written_at, std::min(digest.updated, context.now), context.now);
+    hash_files(digest, theirs, false, update.written_at);
+  }
+  // A session of a shared process may be only resting.
+  const bool resting = !host.traits.process_per_session && context.now - card.saved < k_limits.idle;
+  digest.ended = digest.ended || !(card.live || resting);
+  if (session.is_locked()) {
+    session.save();
+  }
+  const bool live = card.live;
+  card = Card::of(digest);
+  card.live = live;
+  return update.changed;
+}
+
 // The cards of every session but `own`, with `live` set, after reading what lagging and killed ones left unread.
 // `recovered` counts those that had ended with news.
 inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, FindHost find_host,
@@ -62,31 +101,10 @@ inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, 
   for (Card& card : cards) {
     const Host* const host = find_host(card.host);
     card.live = is_live(card, host, caller, context.now);
-    if (card.settled || host == nullptr || (card.live && !card.title.empty()) ||
-        ++opened > k_limits.catch_up_sessions) {
-      continue;
+    if (!card.settled && host != nullptr && !(card.live && !card.title.empty()) &&
+        ++opened <= k_limits.catch_up_sessions) {
+      recovered += revisit(context, workspace, *host, card) && !card.live ? 1 : 0;
     }
-    Session session(context, workspace, card.session,
-                    context.deadline.half(std::chrono::milliseconds(card.live ? 0 : 100)));
-    Digest& digest = session.digest;
-    // It may have run in another worktree, whose root its paths start from.
-    Workspace theirs = workspace;
-    theirs.root = digest.root.empty() ? workspace.root : digest.root;
-    const Update update = update_digest(context, theirs, *host, digest);
-    if (update.changed) {
-      digest.updated = std::clamp(update.written_at, std::min(digest.updated, context.now), context.now);
-      hash_files(digest, theirs, false, update.written_at);
-      recovered += card.live ? 0 : 1;
-    }
-    // A session of a shared process may be only resting.
-    const bool resting = !host->traits.process_per_session && context.now - card.saved < k_limits.idle;
-    digest.ended = digest.ended || !(card.live || resting);
-    if (session.is_locked()) {
-      session.save();
-    }
-    const bool live = card.live;
-    card = Card::of(digest);
-    card.live = live;
   }
   return cards;
 }

@@ -9,10 +9,13 @@
 
 namespace rch::git {
 
-inline Result<os::Finished> run(const Context& context, const Repository& repository, Words arguments) {
-  os::Command command{.arguments = {"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", repository.root},
+inline Result<os::Finished> run(const Context& context, const Repository& repository, Words arguments,
+                                const Strings& paths = {}) {
+  os::Command command{.arguments = {"git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false",
+                                    "-C", repository.root},
                       .most_output = k_limits.git_output};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  command.arguments.insert(command.arguments.end(), paths.begin(), paths.end());
   for (const std::string_view pair : context.environment) {
     // A host that was started from one of git's own hooks inherits these, and they may name another repository.
     if (!starts_with_any(pair, {"GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR="})) {
@@ -71,10 +74,18 @@ struct Status {
   }
 };
 
-inline std::optional<Status> status(Context& context, const Repository& repository) {
-  const Result<os::Finished> finished =
-      run(context, repository,
-          {"status", "--porcelain", "-z", "--untracked-files=normal", "--ignored=matching", "--no-renames"});
+// Of `paths` alone, which in a large tree is many times faster; of the whole tree if there are none.
+inline std::optional<Status> status(Context& context, const Repository& repository, Strings paths) {
+  for (std::string& file : paths) {
+    // Git answers for a submodule, and for a link to a folder, only as a whole.
+    for (std::string above(path::parent(file)); !above.empty(); above = std::string(path::parent(above))) {
+      const std::string folder = path::join(repository.root, above);
+      file = os::exists(folder + "/.git") || !os::read_link(folder).empty() ? above : file;
+    }
+  }
+  const Result<os::Finished> finished = run(
+      context, repository,
+      {"status", "--porcelain", "-z", "--untracked-files=normal", "--ignored=matching", "--no-renames", "--"}, paths);
   if (!context.tolerate(finished)) {
     return std::nullopt;
   }

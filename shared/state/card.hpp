@@ -30,7 +30,8 @@ struct Card {
   int64_t sequence = 0;
 
   // Of a session.
-  std::string place;  // Which worktree.
+  std::string place;       // Which worktree.
+  std::string transcript;  // To rebuild its digest from.
   os::ProcessId process;
   bool mid_turn = false;
   bool head_unknown = false;
@@ -54,6 +55,7 @@ struct Card {
             .title = goal != nullptr ? cut_line(goal->text, k_limits.title_bytes) : "",
             .next = cut_line(digest.next(), k_limits.title_bytes),
             .place = place_of(digest.root),
+            .transcript = digest.transcript.path,
             .process = digest.ended ? os::ProcessId() : digest.process,
             .mid_turn = digest.mid_turn,
             .head_unknown = digest.head_unknown,
@@ -80,6 +82,7 @@ struct Card {
     visit("stamp", self.stamp);
     visit("sequence", self.sequence);
     visit("place", self.place);
+    visit("transcript", self.transcript);
     visit("pid", self.process.pid);
     visit("pid_started", self.process.started);
     visit("mid_turn", self.mid_turn);

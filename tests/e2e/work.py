@@ -1,4 +1,6 @@
 """One small unfinished bug fix, and ways to look at what was saved of it."""
+import json
+
 from support.claude_session import ClaudeSession
 
 GOAL = "Fix the crash in mean() when the list is empty"
@@ -58,3 +60,9 @@ def state(repo):
 def stored_text(*folders):
     return "".join(path.read_text(errors="replace") for folder in folders for path in folder.rglob("*")
                    if path.is_file())
+
+
+def errors(folder):
+    """What the hooks have logged as failed, in every log below `folder`."""
+    events = [json.loads(line) for log in folder.rglob("events.jsonl") for line in log.read_text().split("\n") if line]
+    return [event["error"] for event in events if "error" in event]

@@ -1,0 +1,137 @@
+"""The benchmark behind docs/performance.md. Run it with scripts/benchmark.sh. It reports, and judges nothing."""
+import argparse
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from bench.timing import Run, interleave, spawn
+from bench.world import World, grow
+from e2e.work import GOAL, bug_fix
+from support import tools
+from support.sandbox import HOOKS, PREFIX, Sandbox, write
+
+JSON_LOOP = "import json, sys; print(sum('type' in json.loads(line) for line in open(sys.argv[1], 'rb')))"
+EMPTY, STATUS = "empty static C program", "git status"
+
+
+def table(title, columns, rows):
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def ms(seconds):
+    return f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds * 1000:.0f} ms"
+
+
+def hook_cases(world):
+    return {"session-start": world.session_start, "stop": world.stop, "prompt": world.prompt,
+            "pre-compact": world.pre_compact, "session-end": world.session_end, STATUS: world.git_status}
+
+
+def context_mode_cases(sandbox, world):
+    """Its hooks run in a repository of their own, on the same kind of payload."""
+    package = tools.npm_host("context-mode").parent / "context-mode"
+    session = bug_fix(sandbox, sandbox.clone(world.repo, "peer"))
+    node = package.parent / ".bin/node"
+
+    def case(script, event, check=None, **fields):
+        return lambda: Run([node, package / "hooks" / script], session.payload(event, **fields), session.env, check)
+
+    return {"context-mode SessionStart": case("sessionstart.mjs", "SessionStart", source="startup",
+                                              check=lambda output: "additionalContext" in output),
+            "context-mode UserPromptSubmit": case("userpromptsubmit.mjs", "UserPromptSubmit", prompt=GOAL),
+            "context-mode Stop": case("stop.mjs", "Stop", last_assistant_message=session.last_reply),
+            "context-mode PreCompact": case("precompact.mjs", "PreCompact", trigger="manual")}
+
+
+def hooks(sandbox, world, rounds, with_peers=True):
+    cases = {EMPTY: lambda: Run([PREFIX / "bench_empty"]), **hook_cases(world)}
+    if with_peers:
+        cases["Python, importing `json`"] = lambda: Run([sys.executable, "-c", "import json"])
+        cases.update(context_mode_cases(sandbox, world))
+    times = interleave(sandbox, cases, rounds)
+    table("Hooks", ["Command", "Median", "Times the empty program", "Times `git status`"],
+          [[name, ms(time), f"{time / times[EMPTY]:.2f}", f"{time / times[STATUS]:.2f}"] for name, time in times.items()])
+
+
+def hooks_alone(sandbox, world, rounds):
+    hooks(sandbox, world, rounds, with_peers=False)
+
+
+def growth(sandbox, world, rounds):
+    worlds = {"base": world, "sessions": World(sandbox, "sessions", sessions=10_000),
+              "entries": World(sandbox, "entries", entries=1000), "transcript": World(sandbox, "long", megabytes=100)}
+    times = interleave(sandbox, {(size, name): case for size, each in worlds.items()
+                                 for name, case in hook_cases(each).items()}, rounds)
+    table("Ten times the history", ["Command", "10,000 sessions", "1,000 entries", "100 MB already read"],
+          [[name, *(f"{times[size, name] / times['base', name]:.2f}" for size in list(worlds)[1:])]
+           for name in hook_cases(world)])
+
+
+def reading(sandbox, world, _):
+    transcript = grow(bug_fix(sandbox, world.repo), 100).path
+    with transcript.open("rb") as lines:
+        rows = f"{sum(1 for _ in lines)}\n".__eq__
+    times = interleave(sandbox, {
+        "stop": lambda: world.first_read(transcript),
+        "bare simdjson pass": lambda: Run([PREFIX / "bench_bare_pass", transcript], check=rows),
+        "Python `json.loads` loop": lambda: Run([sys.executable, "-c", JSON_LOOP, transcript], check=rows)}, 9)
+    table("First read of a 100 MB transcript", ["Reader", "Median", "MB/s", "`stop` is this many times as fast"],
+          [[name, ms(time), f"{transcript.stat().st_size / time / 1e6:.0f}", f"{time / times['stop']:.2f}"]
+           for name, time in times.items()])
+
+
+def memory(sandbox, world, _):
+    rows = []
+    for longest in (0, 20):
+        session = bug_fix(sandbox, world.repo).bash("pytest", "a line of output\n" * (longest * 1_000_000 // 36))
+        grow(session, 600)
+        peak, calls, report = 0, 0, sandbox.root / "peak"
+        while calls == 0 or '"behind"' in world.digest_of(session):
+            sandbox.run("/usr/bin/time", "-f", "%M", "-o", report, sandbox.hook_path("stop"), env=session.env,
+                        input=json.dumps(session.payload("Stop")))
+            peak, calls = max(peak, int(report.read_text())), calls + 1
+        assert f'"offset":{session.path.stat().st_size}' in world.digest_of(session)
+        with session.path.open("rb") as lines:
+            rows.append([f"{max(map(len, lines)) / 1e6:.2f} MB", f"{peak * 1024 / 1e6:.1f} MB", str(calls)])
+        session.path.unlink()
+    table("A 600 MB transcript", ["Longest line", "Peak resident memory", "Runs of `stop` to finish it"], rows)
+
+
+def budgets(sandbox, world, _):
+    large = interleave(sandbox, hook_cases(World(sandbox, "large", files=50_000, sessions=10)), 9)
+    hanging = write(sandbox.root / "hanging/git", f"#!/bin/sh\nexec {shutil.which('sleep')} 3600\n")
+    hanging.chmod(0o755)
+    rows = []
+    for name, case in hook_cases(world).items():
+        sandbox.git(world.repo, "commit", "--allow-empty", "-qm", "Move HEAD, so that a brief asks git too")
+        run = case()
+        run.env = {**run.env, "PATH": hanging.parent}
+        rows.append([name, ms(large[name]), ms(spawn(sandbox, run)) if name != STATUS else ""])
+    table("Hard cases", ["Command", "50,000 files", "A `git` that hangs"], rows)
+
+
+def sizes(sandbox, *_):
+    table("Size", ["Hook", "KiB"], [[name, f"{sandbox.hook_path(name).stat().st_size / 1024:.0f}"] for name in HOOKS])
+
+
+def main():
+    parts = {part.__name__: part for part in (hooks, growth, reading, memory, sizes, budgets, hooks_alone)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, action="append", help="run this part alone; may be repeated")
+    parser.add_argument("--rounds", type=int, default=100)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, Sandbox(Path(scratch)) as sandbox:
+        world = World(sandbox, "base")
+        world.assert_no_errors()
+        for name in arguments.only or list(parts)[:-1]:
+            parts[name](sandbox, world, arguments.rounds)
+            if name != "budgets":
+                world.assert_no_errors()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""The repositories and transcripts that the benchmark runs in, and one timed case for each hook."""
+import itertools
+import json
+import re
+import shutil
+import uuid
+
+from bench.timing import Run
+from e2e.work import GOAL, TRACEBACK, bug_fix, errors, handoffs, init, missing_facts, state
+from support.claude_session import ClaudeSession
+from support.sandbox import write
+
+SOURCE = "".join(f'{line:6}\t    total = add(total, "item {line}")  # keep the "running" sum\n' for line in range(90))
+PASSED = "".join(f"tests/test_part.py::test_case_{number} PASSED\n" for number in range(30)) + "30 passed in 0.41s"
+REPLY = "I changed the rounding and checked each caller. The totals now agree with the ledger. " * 4
+
+
+def turn(session, number):
+    """A turn with the mix of rows that Claude Code writes: mostly what was read, and its own bookkeeping."""
+    def tool(name, arguments, output, **more):
+        session.raw(json.dumps({"type": "call-started", "name": name, "input": arguments}, separators=(",", ":")) + "\n")
+        session.raw(json.dumps({"type": "api-request", "body": output}, separators=(",", ":")) + "\n")
+        session.tool(name, arguments, output, **more)
+
+    path = str(session.cwd / f"src/m{number % 20}/f{number % 20}.py")
+    session.prompt(f"Now look at case {number}: the total is off by a cent when a refund comes before its invoice.")
+    for _ in range(3):
+        tool("Read", {"file_path": path}, SOURCE, details={"file": {"filePath": path, "content": SOURCE}})
+    tool("Edit", {"file_path": path, "old_string": SOURCE[:400], "new_string": SOURCE[:500]}, "Updated.",
+         details={"originalFile": SOURCE})
+    tool("Bash", {"command": "git diff --stat"}, SOURCE[:600], details={"stdout": SOURCE[:600]})
+    tool("Bash", {"command": "pytest -v tests | tail -40"}, PASSED, details={"stdout": PASSED})
+    return session.reply(f"{REPLY}\n\nNext: check case {number}.")
+
+
+def grow(session, megabytes):
+    """Adds turns to a transcript: 200 different ones, repeated."""
+    start = session.path.stat().st_size
+    for number in range(200):
+        turn(session, number)
+    block = session.path.read_bytes()[start:]
+    while session.path.stat().st_size < megabytes * 1e6:
+        session.raw(re.sub(rb'"parentUuid":"....', b'"parentUuid":"' + uuid.uuid4().hex[:4].encode(), block))
+    return session
+
+
+class World:
+    """A shared repository with a 20 KB specs/README.md, saved sessions, committed handoffs and unfinished work."""
+
+    def __init__(self, sandbox, name, files=500, sessions=1000, entries=100, megabytes=10):
+        self.sandbox = sandbox
+        self.counter = itertools.count()
+        self.repo = init(sandbox, sandbox.new_repo(name, {f"src/m{n % 20}/f{n}.py": f"x = {n}\n" for n in range(files)}))
+        memory = self.repo / "specs/README.md"
+        facts = "".join(f"- Fact {n}: amounts in `ledger_{n}` stay in whole cents, since floats drift.\n"
+                        for n in range(38))
+        memory.write_text(re.sub(r"<!-- (?!AUTO).*-->\n", facts, memory.read_text()))
+        assert memory.stat().st_size >= 20_000
+        self.save_history(sessions, entries)
+        self.working = self.long_session(megabytes)
+        self.ending = self.long_session(megabytes)
+        self.newcomer = ClaudeSession(sandbox, self.repo)
+        self.newcomer.start()
+
+    def save_history(self, sessions, entries):
+        session = bug_fix(self.sandbox, self.repo, "An earlier task about the ledger")
+        session.end()
+        (handoff,) = handoffs(self.repo)
+        for number in range(entries):
+            text = re.sub(r'(task|session) = ".*"', rf'\1 = "{number:012x}"', handoff.read_text())
+            write(handoff.with_name(f"20260101-{number:06}-topic-{number:08x}.md"),
+                  re.sub("saved = .*", "saved = 2026-01-01T00:00:00Z", text).replace('"main"', '"topic"'))
+        self.sandbox.commit(self.repo)
+        session = ClaudeSession(self.sandbox, self.repo).prompt("What is a ledger?").reply(REPLY)
+        for number in range(sessions):
+            session.session_id = f"earlier-{number}"
+            session.fire("session-end", "SessionEnd")
+        assert len(list(state(self.repo).glob("sessions/*"))) >= sessions
+
+    def long_session(self, megabytes):
+        session = grow(bug_fix(self.sandbox, self.repo), megabytes)
+        session.bash("python3 -m unittest", TRACEBACK, 1)
+        while session.stop() and '"behind"' in self.digest_of(session):
+            pass
+        return session
+
+    def digest_of(self, session):
+        (card,) = [card for card in json.loads((state(self.repo) / "roster.json").read_text())["cards"]
+                   if card.get("transcript") == str(session.path)]
+        return (state(self.repo) / f"sessions/{card['session']}.json").read_text()
+
+    def hook(self, session, name, event, check, **fields):
+        return Run([self.sandbox.hook_path(name)], session.payload(event, **fields), session.env, check)
+
+    def session_start(self):
+        """A new session, after one that left a bug fix unfinished."""
+        self.newcomer.fire("session-end", "SessionEnd")
+        self.ending.fire("session-end", "SessionEnd")
+        self.newcomer.session_id = str(uuid.uuid4())
+        return self.hook(self.newcomer, "session-start", "SessionStart", source="startup",
+                         check=lambda brief: set(missing_facts(brief)) <= {"return 0.0 for an empty list", "calc.py"}
+                         and "Fact 1" in brief)
+
+    def saving(self, session, name, event, saved_in):
+        number = next(self.counter)
+        turn(session, number)
+        return self.hook(session, name, event, lambda _: f"check case {number}." in saved_in(),
+                         last_assistant_message=session.last_reply)
+
+    def stop(self):
+        return self.saving(self.working, "stop", "Stop", lambda: self.digest_of(self.working))
+
+    def pre_compact(self):
+        return self.saving(self.working, "pre-compact", "PreCompact", (self.repo / "specs/README.md").read_text)
+
+    def session_end(self):
+        return self.saving(self.ending, "session-end", "SessionEnd", (self.repo / "specs/README.md").read_text)
+
+    def prompt(self):
+        return self.hook(self.working, "prompt", "UserPromptSubmit", lambda output: output == "", prompt="Go on.")
+
+    def git_status(self):
+        return Run([shutil.which("git"), "-C", self.repo, "--no-optional-locks", "status", "--porcelain=v2"],
+                   check=lambda output: "calc.py" in output)
+
+    def first_read(self, transcript):
+        """Reads a whole transcript, whose goal is its first line, into a new digest."""
+        session = ClaudeSession(self.sandbox, self.repo)
+        session.kill()
+        session.path.symlink_to(transcript)
+        read = f'"offset":{transcript.stat().st_size}'
+        return self.hook(session, "stop", "Stop", lambda _: all(part in self.digest_of(session) for part in (GOAL, read)))
+
+    def assert_no_errors(self):
+        assert errors(state(self.repo)) == []
