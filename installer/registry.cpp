@@ -7,12 +7,12 @@ std::vector<Command> all_commands() {
   return {
       // --help keeps this order within each group.
       install_command(),     //
-      verify_command(),      //
       init_command(),        //
       doctor_command(),      //
       brief_command(),       //
       checkpoint_command(),  //
       handoff_command(),     //
+      verify_command(),      //
       platforms_command(),   //
       uninstall_command(),   //
   };

@@ -68,7 +68,7 @@ class HookRun {
   }
 
   void log() {
-    if (ignored_) {
+    if (ignored_ || (context_.problems.empty() && !context_.flag("REPO_CONTEXT_HOOKS_TELEMETRY", true))) {
       return;
     }
     const std::string problems = join(context_.problems, "; ");
@@ -111,7 +111,7 @@ int run_hook(std::string_view name, int argc, char** argv) noexcept {
       hook = static_cast<Hook>(static_cast<int>(hook) + 1);
     }
     Context context = Context::of_process(hook == Hook::session_end ? k_limits.end_budget : k_limits.hook_budget);
-    if (!is_any(lower(context.env("REPO_CONTEXT_HOOKS_DISABLE")), {"", "0", "false", "no"})) {
+    if (context.hooks_are_off()) {
       return 0;
     }
     os::ignore_write_signals();

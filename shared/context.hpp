@@ -37,6 +37,12 @@ struct Context {
     return {};
   }
 
+  // `fallback` if the variable is unset.
+  bool flag(std::string_view name, bool fallback) const {
+    return env(name).empty() ? fallback : is_any(lower(env(name)), {"1", "true", "yes", "on"});
+  }
+  bool hooks_are_off() const { return flag("REPO_CONTEXT_HOOKS_DISABLE", false); }
+
   // Empty if HOME is not an absolute path.
   std::string home() const { return path::is_absolute(env("HOME")) ? path::normal(env("HOME")) : ""; }
 

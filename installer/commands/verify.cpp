@@ -121,7 +121,7 @@ int run_verify(Context& context, const Arguments& arguments) {
 
 Command verify_command() {
   return {.name = "verify",
-          .group = Group::start,
+          .group = Group::setup,
           .summary = "Play an interrupted bug fix through the installed hooks",
           .details =
               "It runs the commands in the agent's settings, in a scratch repository, and shows the brief that\n"

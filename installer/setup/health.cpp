@@ -33,7 +33,7 @@ class Inspector {
       add(Level::warning, platform.id, platform.display_name + " was not found on this machine",
           "install it, or ignore this if it runs elsewhere");
     }
-    if (platform.script && !is_any(lower(site.context.env("REPO_CONTEXT_HOOKS_DISABLE")), {"", "0", "false", "no"})) {
+    if (platform.script && site.context.hooks_are_off()) {
       add(Level::warning, "REPO_CONTEXT_HOOKS_DISABLE", "it is set, so an agent started from this shell runs no hook",
           "unset REPO_CONTEXT_HOOKS_DISABLE");
     }

@@ -1,5 +1,6 @@
 """The benchmark behind docs/performance.md. Run it with scripts/benchmark.sh. It reports, and judges nothing."""
 import argparse
+import ctypes
 import json
 import shutil
 import sys
@@ -13,6 +14,7 @@ from support import tools
 from support.sandbox import HOOKS, PREFIX, Sandbox, write
 
 JSON_LOOP = "import json, sys; print(sum('type' in json.loads(line) for line in open(sys.argv[1], 'rb')))"
+CLONE_NEWNET = 0x40000000
 EMPTY, STATUS = "empty static C program", "git status"
 
 
@@ -31,9 +33,13 @@ def hook_cases(world):
             "pre-compact": world.pre_compact, "session-end": world.session_end, STATUS: world.git_status}
 
 
+def peer_programs():
+    return tools.npm_host("context-mode", "tests/bench")
+
+
 def context_mode_cases(sandbox, world):
     """Its hooks run in a repository of their own, on the same kind of payload."""
-    package = tools.npm_host("context-mode").parent / "context-mode"
+    package = peer_programs().parent / "context-mode"
     session = bug_fix(sandbox, sandbox.clone(world.repo, "peer"))
     node = package.parent / ".bin/node"
 
@@ -124,6 +130,10 @@ def main():
     parser.add_argument("--only", choices=parts, action="append", help="run this part alone; may be repeated")
     parser.add_argument("--rounds", type=int, default=100)
     arguments = parser.parse_args()
+    if "hooks" in (arguments.only or parts):
+        peer_programs()
+    # The peer is someone else's code, so from here on there is no network, where the system allows.
+    ctypes.CDLL(None).unshare(CLONE_NEWNET)
     with tempfile.TemporaryDirectory() as scratch, Sandbox(Path(scratch)) as sandbox:
         world = World(sandbox, "base")
         world.assert_no_errors()

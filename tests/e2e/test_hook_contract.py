@@ -86,6 +86,14 @@ def test_the_off_switch(sandbox, repo):
     assert (snapshot(state(repo)), snapshot(repo)) == before
 
 
+def test_with_telemetry_off_only_failures_are_logged(sandbox, repo):
+    sandbox.env["REPO_CONTEXT_HOOKS_TELEMETRY"] = "0"
+    session = bug_fix(sandbox, repo)
+    assert missing_facts(session.compact()) == [] and not (state(repo) / "events.jsonl").exists()
+    session.fire("stop", "Stop", session_id="")
+    assert errors(state(repo)) == ["the payload names no session"]
+
+
 def test_a_folder_inside_git_gets_no_litter(sandbox, repo):
     session = started(sandbox, init(sandbox, repo) / ".git/refs")
     session.prompt("What is in here?").reply("References.").compact()

@@ -35,13 +35,13 @@ def cached(name, install):
     return folder
 
 
-def npm_host(host_id):
+def npm_host(host_id, parent="tests/hosts"):
     """The bin folder of the packages that tests/hosts/<host_id>/package.json pins, with its lock file if it has one.
 
     A host that needs a newer Node lists the `node` package there too. It lands in the same folder.
     """
-    pins = sorted((ROOT / "tests/hosts" / host_id).glob("package*.json"))
-    assert pins, f"tests/hosts/{host_id} has no package.json"
+    pins = sorted((ROOT / parent / host_id).glob("package*.json"))
+    assert pins, f"{parent}/{host_id} has no package.json"
 
     def install(folder):
         if not shutil.which("npm"):
