@@ -27,6 +27,8 @@ struct HostTraits {
   bool repeats_brief = false;
   // False: no SessionStart follows a compaction, so PreCompact leaves a brief due for the next prompt.
   bool starts_after_compaction = true;
+  // False: a compaction may show in the transcript alone, so the next prompt writes the shared handoff.
+  bool reports_compaction = true;
   // What PreCompact prints reaches the summariser.
   bool guides_summary = false;
   // False: SessionEnd is missing or unreliable, so Stop writes the shared handoff.

@@ -65,6 +65,20 @@ class Fold {
     }
   }
 
+  // For a host whose hooks do not say when it really compacts: a brief falls due.
+  void compacted() {
+    if (!subagent_) {
+      digest_.brief_due = "compact";
+    }
+  }
+  // The user went back to before the prompt that has this anchor.
+  void rewind(std::string_view anchor) {
+    if (!subagent_ && rewind_trail(digest_, anchor)) {
+      replies_.clear();
+      ++digest_.step;
+    }
+  }
+
   // Replaces the whole plan.
   void plan(std::vector<PlanItem> items) {
     if (!subagent_) {

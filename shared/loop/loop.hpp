@@ -79,20 +79,27 @@ class Loop {
     if (!traits_.briefs_at_start) {
       return {};
     }
-    // A host that also runs another's hooks sends one event down two wirings.
+    return is_echo(digest, event_.source) ? "" : brief(session, call_.source);
+  }
+
+  // A host that also runs another's hooks sends one event down two wirings. True for the second.
+  bool is_echo(Digest& digest, const std::string& event) const {
     constexpr Seconds k_same_event = 5;
-    const std::string previous = std::exchange(digest.briefed, format("{} {}", event_.source, call_.wiring));
+    const std::string previous = std::exchange(digest.briefed, format("{} {}", event, call_.wiring));
     if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event && previous != digest.briefed &&
-        previous.starts_with(event_.source + " ")) {
+        previous.starts_with(event + " ")) {
       digest.briefed = previous;
-      return {};
+      return true;
     }
-    return brief(session, call_.source);
+    return false;
   }
 
   std::string subagent_start(Session& session) {
     event_.source = "subagent";
     update(session, true);
+    if (is_echo(session.digest, cut(call_.agent, k_limits.title_bytes))) {
+      return {};
+    }
     Digest own{.task = session.digest.task,
                .branch = head().branch,
                .commit = head().commit,
@@ -135,6 +142,9 @@ class Loop {
     const bool missed_start = session.is_new() && session.can_save();
     update(session, false);
     const std::string due = std::exchange(session.digest.brief_due, {});
+    if (due == "compact" && !traits_.reports_compaction && workspace_.shares()) {
+      share(session, true);
+    }
     const bool under_way = session.digest.reply_step > 0;
     return !due.empty() || (missed_start && !under_way) ? brief(session, due) : "";
   }
