@@ -25,6 +25,7 @@ target_link_libraries(rch_core INTERFACE rch_warnings dep_simdjson dep_md4c dep_
 
 add_library(rch_hosts STATIC ${host_sources})
 target_link_libraries(rch_hosts PUBLIC rch_core)
+target_compile_options(rch_hosts PRIVATE "${rch_brisk}")
 
 add_custom_command(
   OUTPUT templates.cpp

@@ -5,10 +5,10 @@ include(cmake/Archives.cmake)
 set(github https://github.com)
 
 # Compiled third-party code is optimised in every build type: it is built once, and nobody steps through it.
-function(rch_compiled_dependency name source)
+function(rch_compiled_dependency name source level)
   add_library(dep_${name} STATIC "${source}")
   set_target_properties(dep_${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(dep_${name} PRIVATE -O2 -DNDEBUG -w)
+  target_compile_options(dep_${name} PRIVATE ${level} -DNDEBUG -w)
 endfunction()
 
 # Sets <name>_include to the folder that holds `header`. In the archive, that folder is `subfolder`.
@@ -31,21 +31,21 @@ endfunction()
 # Distributions ship simdjson and md4c as shared libraries only, so a static hook always needs their sources.
 rch_unpack(simdjson DEBIAN URL ${github}/simdjson/simdjson/archive/refs/tags/v3.0.1.tar.gz
            SHA256 156b1bc5eb0561b2bd166b46d191fd3d95a3e709cc63761477d3b7aec2b6e9ed)
-rch_compiled_dependency(simdjson "${simdjson_dir}/singleheader/simdjson.cpp")
+rch_compiled_dependency(simdjson "${simdjson_dir}/singleheader/simdjson.cpp" -O2)
 target_include_directories(dep_simdjson SYSTEM PUBLIC "${simdjson_dir}/singleheader")
 # The AVX2 and portable kernels are enough; the other two cost 68 KiB in every hook.
 target_compile_definitions(dep_simdjson PUBLIC SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_WESTMERE=0)
 
 rch_unpack(md4c DEBIAN URL ${github}/mity/md4c/archive/refs/tags/release-0.4.8.tar.gz
            SHA256 4a457df853425b6bb6e3457aa1d1a13bccec587a04c38c622b1013a0da41439f)
-rch_compiled_dependency(md4c "${md4c_dir}/src/md4c.c")
+rch_compiled_dependency(md4c "${md4c_dir}/src/md4c.c" -Os)
 target_include_directories(dep_md4c SYSTEM PUBLIC "${md4c_dir}/src")
 
 # By default toml++ and fmt pull in streams and locales, which add 600 KiB to a static program.
 rch_find_headers(toml toml++/toml.h include URL ${github}/marzer/tomlplusplus/archive/refs/tags/v3.4.0.tar.gz
                  SHA256 8517f65938a4faae9ccf8ebb36631a38c1cadfb5efa85d9a72e15b9e97d25155)
 file(CONFIGURE OUTPUT deps/toml.cpp CONTENT "#define TOML_IMPLEMENTATION\n#include <toml++/toml.h>\n")
-rch_compiled_dependency(toml "${PROJECT_BINARY_DIR}/deps/toml.cpp")
+rch_compiled_dependency(toml "${PROJECT_BINARY_DIR}/deps/toml.cpp" -Os)
 target_include_directories(dep_toml SYSTEM PUBLIC "${toml_include}")
 check_cxx_source_compiles(
   "#include <charconv>\nint main() { double d; char s[8] = {}; std::from_chars(s, s + 1, d); }" RCH_FLOAT_CHARCONV)

@@ -24,6 +24,12 @@ if(RCH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
+# For the hooks' own code. GCC's -Os inlines not even string_view, which triples the instructions that a hook runs;
+# this is -O2 without the passes that cost the most bytes.
+set(rch_brisk "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-fno-inline-functions;-fno-partial-inlining;\
+--param=max-inline-insns-single=12;-fno-align-functions;-fno-align-jumps;-fno-align-loops;-fno-align-labels;\
+-freorder-blocks-algorithm=simple;-fno-reorder-blocks-and-partition;-fno-tree-vectorize>")
+
 add_library(rch_warnings INTERFACE)
 target_compile_options(rch_warnings INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                                               $<$<BOOL:${RCH_WERROR}>:-Werror>)

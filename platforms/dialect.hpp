@@ -8,12 +8,27 @@
 
 namespace rch::dialect {
 
+// A message's text: a string, or a list of parts that each have a "text".
+inline std::string text_of(json::Value content) {
+  if (!content.is_array()) {
+    return content.text();
+  }
+  std::string text;
+  for (const json::Value part : content) {
+    if (part["text"].is_string() && text.size() < 4 * k_limits.text_window) {
+      text.append(text.empty() ? "" : "\n").append(part["text"].text());
+    }
+  }
+  return text;
+}
+
 inline Call decode(Hook hook, json::Value payload) {
   return {.hook = hook,
           .session = payload["session_id"].string(),
           .source = hook == Hook::session_start ? payload["source"].string() : "",
           .folder = payload["cwd"].string(),
           .transcript = payload["transcript_path"].string(),
+          .prompt = hook == Hook::prompt ? text_of(payload["prompt"]) : "",
           .agent = payload["agent_id"].string()};
 }
 
@@ -33,20 +48,6 @@ inline std::string additional_context(std::string_view event, std::string_view t
   json::Writer out;
   out.open('{').key("hookSpecificOutput").open('{').field("hookEventName", event).field("additionalContext", text);
   return out.close().close().take() + "\n";
-}
-
-// A message's text: a string, or a list of parts that each have a "text".
-inline std::string text_of(json::Value content) {
-  if (!content.is_array()) {
-    return content.text();
-  }
-  std::string text;
-  for (const json::Value part : content) {
-    if (part["text"].is_string() && text.size() < 4 * k_limits.text_window) {
-      text.append(text.empty() ? "" : "\n").append(part["text"].text());
-    }
-  }
-  return text;
 }
 
 // A list of objects that each hold a status, and their text under `text_key`.

@@ -50,6 +50,7 @@ struct Call {
   std::string folder;       // Where the agent is now.
   std::string launched_in;  // Where the session began, if the host says.
   std::string transcript;
+  std::string prompt;            // What the user has just typed, at the prompt hook.
   std::string agent;             // Set when a subagent calls; `session` is then its parent's.
   std::string agent_transcript;  // Where that subagent's own history is.
   int64_t pid = 0;               // The host's process, if it says.

@@ -14,7 +14,11 @@ inline std::string bullet(std::string_view text, size_t most) {
 
 // The user's rules, newest first, but for those that `shown` already holds.
 inline Section constraints(const Digest& digest, const Composer& composer, std::string_view shown) {
-  Section section{"### Constraints the user stated\n", "constraint", {}, composer.scaled(8, 2)};
+  Section section{"### Constraints the user stated\n",
+                  "constraint",
+                  {},
+                  composer.scaled(8, 2),
+                  static_cast<size_t>(digest.dropped_constraints)};
   for (size_t i = digest.constraints.size(); i-- > 0;) {
     if (const std::string& text = digest.constraints[i].text; !contains(shown, markdown::inert(text))) {
       section.items.push_back(bullet(text, composer.scaled(k_limits.line_bytes, 140)));
@@ -105,7 +109,8 @@ inline Section stopping_point(const Digest& digest, const Composer& composer) {
   // A reply that is little more than its next step has been shown already.
   if (!digest.reply.empty() && (digest.next_step.empty() || digest.reply.size() > digest.next_step.size() + 16 ||
                                 !contains(digest.reply, digest.next_step))) {
-    section.items.push_back(markdown::quote(cut_middle(digest.reply, composer.scaled(900, 240))));
+    section.items.push_back(
+        markdown::quote(cut_middle(digest.reply, composer.scaled(digest.next().empty() ? 560 : 900, 240))));
     section.first = std::max<size_t>(section.first, digest.next_step.empty() ? 1 : 0);
   }
   if (digest.mid_turn) {
@@ -135,9 +140,9 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
     if (prompt == nullptr) {
       return;
     }
-    // A request of several lines, an outline most often, goes on further down; any other loses its middle.
+    // An outline goes on further down; any other loses its middle.
     std::string_view text = prompt->text;
-    const size_t line_end = text.size() > most ? text.rfind('\n', most) : k_npos;
+    const size_t line_end = text.size() > most ? text.rfind("\n- ", most) : k_npos;
     if (line_end != k_npos && line_end > most / 3) {
       for (const std::string_view line : split(text.substr(line_end + 1), '\n')) {
         rest.items.push_back(markdown::quote(line));
@@ -154,8 +159,10 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   add_request("Latest request", latest, composer.scaled(450, 160));
   std::erase(rest.items, "");
   if (!digest.next().empty()) {
+    std::string_view next = digest.next();
+    std::ignore = consume(next, "Next, ") || consume(next, "Next ");
     lead.items.push_back(
-        format("Next step: {}\n", cut(markdown::inert(digest.next()), composer.scaled(k_limits.line_bytes, 180))));
+        format("Next step: {}\n", cut(markdown::inert(next), composer.scaled(k_limits.line_bytes, 180))));
   } else if (!lead.items.empty()) {
     lead.items.back().pop_back();
   } else {
@@ -165,9 +172,14 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   Section rules = constraints(digest, composer, shown);
   shown += join(rules.items, "");
   composer.add(std::move(lead));
+  // With no next step to show, the last reply has to stand in for one.
+  Section stopped = detail::stopping_point(digest, composer);
+  if (digest.next().empty()) {
+    composer.add(std::exchange(stopped, {}));
+  }
   composer.add(std::move(rules));
   composer.add(detail::trail(digest, composer, shown, false));
-  composer.add(detail::stopping_point(digest, composer));
+  composer.add(std::move(stopped));
   composer.add(detail::checks(digest, composer));
   composer.add(detail::plan(digest, composer));
   composer.add(detail::files(digest, composer));

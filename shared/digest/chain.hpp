@@ -11,12 +11,14 @@ namespace rch {
 // Whether `session` took up the work that it was briefed on: the user said so, or it edits the same files to the
 // same end. An unrelated question or task leaves that work waiting.
 inline bool takes_up(const Digest& session, const Digest& earlier) {
-  if (session.continues) {
+  // A fork starts from its parent's last summary.
+  if (session.continues || (!session.summary.empty() && session.summary == earlier.summary)) {
     return true;
   }
   const bool same_files = std::ranges::find_first_of(session.files, earlier.files, {}, &EditedFile::path,
                                                      &EditedFile::path) != session.files.end();
-  if (!same_files) {
+  // Work that got no further than a plan has no files to match.
+  if (session.last_edit() == 0 || !(same_files || earlier.files.empty())) {
     return false;
   }
   const auto topic = [](const Digest& digest) {
@@ -87,12 +89,14 @@ inline void inherit(Digest& session, Digest earlier) {
   const auto fill = [](std::string& ours, std::string& theirs) { ours = ours.empty() ? std::move(theirs) : ours; };
   fill(session.approach, earlier.approach);
   if (!edited) {
+    session.next_step_labelled = session.next_step.empty() ? earlier.next_step_labelled : session.next_step_labelled;
     fill(session.next_step, earlier.next_step);
     fill(session.reply, earlier.reply);
   }
   session.task = std::move(earlier.task);
   session.handoff.sequence = std::max(session.handoff.sequence, earlier.handoff.sequence);
   session.offered.clear();
+  session.offer_withheld = false;
 }
 
 // An agent cannot tick off a plan that another session made, so that plan ends when the work is committed and passes.

@@ -180,18 +180,21 @@ struct Digest {
   Cursor feed;          // For a host whose payloads repeat its history: how much of that has been folded.
   bool behind = false;  // Time ran out before the transcript did.
 
-  std::string offered;     // The work that this session was briefed on: a session key, or a handoff's path.
-  bool continues = false;  // The user said to go on with it.
-  std::string brief_due;   // The source of a brief that must wait for the next prompt.
-  std::string briefed;     // The source and the wiring of the last brief, and when it was given.
+  std::string offered;          // The work that this session was briefed on: a session key, or a handoff's path.
+  bool offer_withheld = false;  // Its brief had only a line on that work.
+  bool continues = false;       // The user said to go on with it.
+  std::string brief_due;        // The source of a brief that must wait for the next prompt.
+  std::string briefed;          // The source and the wiring of the last brief, and when it was given.
   Seconds briefed_at = 0;
   WrittenHandoff handoff;
 
   std::vector<Prompt> prompts;  // Oldest first, like the lists below.
   int64_t dropped_prompts = 0;
   std::vector<Constraint> constraints;
+  int64_t dropped_constraints = 0;
   std::string reply;
   std::string next_step;
+  bool next_step_labelled = false;
   std::string summary;   // The host's own, from its last compaction.
   std::string approach;  // The outline of a plan that the user approved.
   std::vector<PlanItem> plan;
@@ -204,15 +207,22 @@ struct Digest {
 
   Step step = 0;
   Step reply_step = 0;
-  Step shell_write_step = 0;  // The last command that may have changed files.
-  Step clean_step = 0;        // Edits up to here are known to be committed.
-  Step closed_step = 0;       // A person retired the task here. Further work opens it again.
-  bool mid_turn = false;      // The last event was not a reply.
+  Step call_step = 0;          // The last tool call.
+  Step shell_write_step = 0;   // The last command that may have changed files.
+  Step clean_step = 0;         // Edits up to here are known to be committed.
+  bool clean_guessed = false;  // That is known from a commit, which may have left some of them out.
+  Step closed_step = 0;        // A person retired the task here. Further work opens it again.
+  bool mid_turn = false;       // The last event was not a reply.
 
-  // The request that opened the current task, else the first words there are.
+  // The request that opened the current task, else the first words that are more than a remark.
   const Prompt* goal() const {
     const auto found = std::ranges::find_if(prompts.rbegin(), prompts.rend(), &Prompt::opens_task);
-    return found != prompts.rend() ? &*found : prompts.empty() ? nullptr : prompts.data();
+    if (found != prompts.rend()) {
+      return &*found;
+    }
+    const auto first =
+        std::ranges::find_if(prompts, [](const Prompt& prompt) { return prompt.kind != Prompt::Kind::remark; });
+    return first != prompts.end() ? &*first : nullptr;
   }
 
   // The last substantial request since the goal, if there is one.
@@ -254,11 +264,18 @@ struct Digest {
   bool did_work() const { return last_edit() > 0 || !plan.empty() || has_failing_check() || !approach.empty(); }
   bool is_unfinished() const { return has_open_ends() || has_uncommitted_edits(); }
   bool is_closed() const { return closed_step > 0 && closed_step == step; }
-  // It stopped on a request before there was anything to show for it.
+  // It stopped while working on a request, with no commit since the user last spoke.
   bool was_cut_short() const {
     const Prompt* const opening = goal();
-    return opening != nullptr && opening->kind == Prompt::Kind::request && last_edit() < opening->step &&
-           clean_step < opening->step && (mid_turn || !approach.empty() || shell_write_step > opening->step);
+    return opening != nullptr && opening->kind == Prompt::Kind::request && clean_step < prompts.back().step &&
+           ((mid_turn && prompts.back().kind != Prompt::Kind::question) || (!approach.empty() && last_edit() == 0) ||
+            shell_write_step > std::max(clean_step, opening->step));
+  }
+  // A request got a diagnosis or a proposal, and nothing has come of it yet.
+  bool awaits_word() const {
+    const Prompt* const opening = goal();
+    return opening != nullptr && opening->kind == Prompt::Kind::request && clean_step < opening->step &&
+           (!next_step.empty() || reply.ends_with('?'));
   }
 
   static void members(auto& self, auto&& visit) {
@@ -280,6 +297,7 @@ struct Digest {
     visit("feed", self.feed);
     visit("behind", self.behind);
     visit("offered", self.offered);
+    visit("offer_withheld", self.offer_withheld);
     visit("continues", self.continues);
     visit("brief_due", self.brief_due);
     visit("briefed", self.briefed);
@@ -288,8 +306,10 @@ struct Digest {
     visit("prompts", self.prompts);
     visit("dropped_prompts", self.dropped_prompts);
     visit("constraints", self.constraints);
+    visit("dropped_constraints", self.dropped_constraints);
     visit("reply", self.reply);
     visit("next_step", self.next_step);
+    visit("next_step_labelled", self.next_step_labelled);
     visit("summary", self.summary);
     visit("approach", self.approach);
     visit("plan", self.plan);
@@ -301,8 +321,10 @@ struct Digest {
     visit("open_calls", self.open_calls);
     visit("step", self.step);
     visit("reply_step", self.reply_step);
+    visit("call_step", self.call_step);
     visit("shell_write_step", self.shell_write_step);
     visit("clean_step", self.clean_step);
+    visit("clean_guessed", self.clean_guessed);
     visit("closed_step", self.closed_step);
     visit("mid_turn", self.mid_turn);
   }

@@ -230,9 +230,8 @@ inline Strings last_lines(std::string_view text) {
     const std::string_view line = trim(text.substr(end + 1));
     text = text.substr(0, end == k_npos ? 0 : end);
     const bool has_words = std::ranges::any_of(line, [](char c) { return is_alnum(c) || !is_ascii(c); });
-    if (has_words && !output::fits_any(line,
-                                       "Exit code #|exit status #|Node.js v|npm error A complete log|"
-                                       "npm ERR! A complete log|info Visit |Shell cwd was reset")) {
+    if (has_words && !output::fits_any<"Exit code #|exit status #|Node.js v|npm error A complete log|"
+                                       "npm ERR! A complete log|info Visit |Shell cwd was reset">(line)) {
       last.emplace(last.begin(), line);
     }
   }

@@ -30,7 +30,11 @@ class Fold {
     digest_.started = time > 0 ? std::min(digest_.started, time) : digest_.started;
   }
   // What relative paths in the events that follow start from.
-  void in_folder(std::string_view folder) { folder_ = path::is_absolute(folder) ? folder : folder_; }
+  void in_folder(std::string_view folder) {
+    if (path::is_absolute(folder)) {
+      folder_ = folder;
+    }
+  }
   // While set, events are a subagent's: its edits and checks count, its words and its plan do not.
   // Gives what it was before.
   bool from_subagent(bool yes) { return std::exchange(subagent_, yes); }
@@ -46,14 +50,20 @@ class Fold {
     if (subagent_ || trim(text).empty()) {
       return;
     }
-    // "Noted." must not hide the next step named a moment before; an edit in between may well have taken that step.
+    if (!replies_.empty() && replies_.back().text == text && digest_.reply_step == digest_.step) {
+      return;  // The payload repeats the transcript.
+    }
+    // "Noted." must not hide the next step named a moment before. But an edit in between may well have taken that
+    // step, and any tool call one that was only mentioned in passing.
     if (digest_.changed_since(digest_.reply_step)) {
-      replies_.clear();
-      digest_.next_step.clear();
-    } else if (replies_.size() == k_replies_searched) {
+      distrust_next_step(Trust::none);
+    } else if (digest_.call_step > digest_.reply_step) {
+      distrust_next_step(Trust::labelled);
+    }
+    if (replies_.size() == k_replies_searched) {
       replies_.erase(replies_.begin());
     }
-    replies_.push_back(std::move(text));
+    replies_.push_back({std::move(text)});
     digest_.reply_step = ++digest_.step;
     digest_.mid_turn = false;
   }
@@ -120,12 +130,13 @@ class Fold {
   // A shell command ended. Not for one that was refused or interrupted: that says nothing about the code.
   void command(std::string_view script, bool failed, std::string_view output) {
     act();
-    const CommandKind kind = classify_command(script);
+    CommandKind kind = classify_command(script);
     digest_.shell_write_step = kind.writes ? digest_.step : digest_.shell_write_step;
-    digest_.clean_step = kind.commits && !failed ? digest_.step : digest_.clean_step;
-    if (!kind.checks.empty()) {
-      record_check(digest_, workspace_, {script, kind, failed, output, time_});
+    if (kind.commits && !failed) {
+      digest_.clean_step = digest_.step;
+      digest_.clean_guessed = true;
     }
+    record_check(digest_, workspace_, {script, std::move(kind), failed, output, time_});
   }
 
   // For hosts that report a call and its result apart. An edit counts from now, as the result may never be written.
@@ -164,7 +175,10 @@ class Fold {
   // Any other tool call: it shows that the turn goes on.
   void act() {
     ++digest_.step;
-    digest_.mid_turn = digest_.mid_turn || !subagent_;
+    if (!subagent_) {
+      digest_.mid_turn = true;
+      digest_.call_step = digest_.step;
+    }
   }
 
   // Cleans and bounds what is still raw. The digest may be stored only after this.
@@ -172,11 +186,17 @@ class Fold {
     if (!changed()) {
       return;
     }
-    for (const std::string& raw : replies_) {
-      const std::string text = workspace_.clean(raw);
-      digest_.reply = cut_middle(trim(text), k_limits.reply_bytes);
-      if (std::string next = prose::next_step(text); !next.empty()) {
-        digest_.next_step = std::move(next);
+    for (auto reply = replies_.rbegin();
+         reply != replies_.rend() && (reply == replies_.rbegin() || reply->trust != Trust::none); ++reply) {
+      const std::string text = workspace_.clean(reply->text);
+      if (reply == replies_.rbegin()) {
+        digest_.reply = cut_middle(trim(text), k_limits.reply_bytes);
+      }
+      prose::NextStep next = prose::next_step(text);
+      if (!next.text.empty() && reply->trust >= (next.labelled ? Trust::labelled : Trust::any)) {
+        digest_.next_step = std::move(next.text);
+        digest_.next_step_labelled = next.labelled;
+        break;
       }
     }
     replies_.clear();
@@ -198,17 +218,37 @@ class Fold {
  private:
   static constexpr size_t k_replies_searched = 4;
 
+  // Which of the next steps that a reply may name still stands.
+  enum class Trust : uint8_t { none, labelled, any };
+  struct Reply {
+    std::string text;
+    Trust trust = Trust::any;
+  };
+
+  void distrust_next_step(Trust most) {
+    for (Reply& reply : replies_) {
+      reply.trust = std::min(reply.trust, most);
+    }
+    if (most == Trust::none || !digest_.next_step_labelled) {
+      digest_.next_step.clear();
+    }
+  }
+
   void hear(std::string_view raw, std::string_view question, bool corrects, std::string_view anchor) {
-    if (subagent_) {
+    if (subagent_ || trim(raw).empty()) {
       return;
     }
-    const std::string text(trim(workspace_.clean(raw)));
+    const std::string_view last_reply = replies_.empty() ? digest_.reply : replies_.back().text;
+    std::string text(trim(workspace_.clean(raw)));
+    if (prose::asks_for_secret(question.empty() ? last_reply : question)) {
+      text = redact_unnamed(text);
+    }
     if (text.empty()) {
       return;
     }
-    std::string answers = workspace_.clean_line(question, k_limits.line_bytes);
-    if (answers.empty() && !corrects && !digest_.mid_turn && prose::is_short(text)) {
-      answers = prose::question_in(replies_.empty() ? digest_.reply : workspace_.clean(replies_.back()), text);
+    std::string answers = question.empty() ? "" : workspace_.clean_line(question, k_limits.line_bytes);
+    if (answers.empty() && !corrects && !digest_.mid_turn && prose::is_short(text) && !prose::names_task(text)) {
+      answers = prose::question_in(workspace_.clean(last_reply), text);
     }
     if (rewind_trail(digest_, anchor)) {
       replies_.clear();
@@ -216,8 +256,11 @@ class Fold {
     if (!digest_.mid_turn) {
       digest_.open_calls.clear();
     }
-    act();
-    add_to_trail(digest_, text, {std::move(answers), corrects, anchor});
+    ++digest_.step;
+    digest_.mid_turn = true;
+    if (add_to_trail(digest_, text, {std::move(answers), corrects, anchor})) {
+      distrust_next_step(Trust::none);
+    }
   }
 
   void plan_changed() {
@@ -248,12 +291,13 @@ class Fold {
     if (file.empty() || file.size() > PATH_MAX) {
       return {};
     }
+    if (const auto known = path::below(workspace_.root, file);
+        known && std::ranges::count(digest_.files, *known, &EditedFile::path) > 0) {
+      return std::string(*known);
+    }
     std::string full = path::normal(path::join(folder_, file));
     full = path::below(workspace_.root, full) ? full : os::resolve(full);
     const std::optional<std::string_view> inside = path::below(workspace_.root, full);
-    if (inside && std::ranges::count(digest_.files, *inside, &EditedFile::path) > 0) {
-      return std::string(*inside);
-    }
     std::string shown = cut(workspace_.clean(inside.value_or(full)), k_limits.path_bytes);
     return !inside && starts_with_any(shown, {"/tmp/", "/private/", "/var/", "~/."}) ? "" : shown;
   }
@@ -273,14 +317,22 @@ class Fold {
       files.erase(files.begin());
       ++digest_.dropped_files;
     }
-    files.push_back({shown, digest_.step});
+    // A subagent's transcript is read after its parent's, which may have run checks since this edit.
+    Step step = digest_.step;
+    for (const Check& check : digest_.checks) {
+      step = subagent_ && time_ > 0 && check.at > time_ ? std::min(step, check.step - 1) : step;
+    }
+    files.push_back({shown, std::max(step, earlier)});
+    // "Don't edit anything yet" has had its day.
+    std::erase_if(digest_.constraints,
+                  [](const Constraint& rule) { return rule.text.ends_with(" yet") || rule.text.ends_with(" yet."); });
     return earlier;
   }
 
   Digest& digest_;
   const Workspace& workspace_;
   std::string folder_;
-  Strings replies_;
+  std::vector<Reply> replies_;
   std::string summary_;
   Step first_step_ = 0;
   Seconds time_ = 0;

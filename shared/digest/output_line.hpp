@@ -1,6 +1,8 @@
 // What one line of a test runner's, compiler's or linter's output says.
 #pragma once
 
+#include <array>
+
 #include "shared/util/words.hpp"
 
 namespace rch::output {
@@ -42,14 +44,40 @@ inline bool fits(std::string_view line, std::string_view shape) {
   return true;
 }
 
-// `shapes` are separated by '|'.
-inline bool fits_any(std::string_view line, std::string_view shapes) {
-  while (!shapes.empty()) {
-    if (fits(line, take_until(shapes, '|'))) {
+// Shapes separated by '|'. Every line of every check meets a hundred shapes, so where each starts is worked out when
+// compiling, and most are ruled out by their first byte.
+template <size_t Size>
+struct Shapes {
+  std::array<char, Size> text{};
+  std::array<uint16_t, 24> starts{};
+  size_t count = 1;
+
+  consteval Shapes(const char (&literal)[Size]) {  // NOLINT(modernize-avoid-c-arrays): a literal's own type.
+    for (size_t at = 0; at < Size; ++at) {
+      text[at] = literal[at];
+      if (literal[at] == '|') {
+        starts.at(count++) = static_cast<uint16_t>(at + 1);
+      }
+    }
+    starts.at(count) = Size;
+  }
+};
+
+inline bool fits_listed(std::string_view line, const char* text, const uint16_t* starts, size_t count) {
+  const char first = line.empty() ? '\0' : line[0];
+  for (size_t i = 0; i < count; ++i) {
+    const char* const shape = text + starts[i];
+    if ((*shape == first || *shape == '*' || (*shape == '#' && is_digit(first))) &&
+        fits(line, {shape, static_cast<size_t>(starts[i + 1] - starts[i] - 1)})) {
       return true;
     }
   }
   return false;
+}
+
+template <Shapes Any>
+bool fits_any(std::string_view line) {
+  return fits_listed(line, Any.text.data(), Any.starts.data(), Any.count);
 }
 
 // Removes a leading "file.ext:12:5:" or "file.ext(12,5):". Returns how many numbers it had: 0 if there was none.
@@ -57,12 +85,12 @@ inline int consume_place(std::string_view& line) {
   const size_t end = skip_while(line, fits(line, "C:\\") ? 2 : 0, [](char c) { return !is_one_of(c, " :("); });
   const size_t dot = line.substr(0, end).rfind('.');
   const std::string_view rest = line.substr(end);
-  if (dot == k_npos || !is_alpha(char_at(line, dot + 1)) || !fits_any(rest, ":#|(#,#)|(#):|:[#,#]")) {
+  if (dot == k_npos || !is_alpha(char_at(line, dot + 1)) || !fits_any<":#|(#,#)|(#):|:[#,#]">(rest)) {
     return 0;
   }
   line = trim(rest.substr(skip_while(rest, 0, [](char c) { return is_digit(c) || is_one_of(c, ":(),[]"); })));
   consume(line, "- ");
-  return fits_any(rest, ":#:#|(#,#)|:[#,#]") ? 2 : 1;
+  return fits_any<":#:#|(#,#)|:[#,#]">(rest) ? 2 : 1;
 }
 
 // Reads tallies such as "2 failed, 5 passed", "Failures: 0" and "ℹ fail 1". A line with other words is no tally.
@@ -92,7 +120,7 @@ inline Says read_tally(std::string_view line) {
       const size_t end = skip_while(text, at, is_alpha);
       const std::string_view word = std::string_view(text).substr(at, end - at);
       const std::string_view rest = std::string_view(text).substr(end);
-      const bool labels = fits_any(rest, ": |=#") || (!number && fits(rest, " #") && is_listed(word, "fail pass"));
+      const bool labels = fits_any<": |=#">(rest) || (!number && fits(rest, " #") && is_listed(word, "fail pass"));
       const auto count = labels ? leading_integer(trim(rest.substr(1))) : number;
       if (is_listed(word, k_bad)) {
         const bool foreseen = rest.starts_with(" as expected");
@@ -127,14 +155,14 @@ inline bool is_own_code(std::string_view line) {
 }
 
 inline Says read_placed(std::string_view line, std::string_view message, int numbers) {
-  if (fits_any(message, "warning|note|Warning|*Warning: |info|required from|in ")) {
+  if (fits_any<"warning|note|Warning|*Warning: |info|required from|in ">(message)) {
     return Says::nothing;
   }
-  if (fits_any(message, "FAILED:|Failure")) {
+  if (fits_any<"FAILED:|Failure">(message)) {
     return Says::test;
   }
   const bool lint_code = fits(message.substr(skip_while(message, 0, is_upper)), "#") && is_upper(char_at(message, 0));
-  if (fits_any(message, "error|fatal error|Error|ERROR|runtime error")) {
+  if (fits_any<"error|fatal error|Error|ERROR|runtime error">(message)) {
     return numbers == 2 || contains_any(line, {".java:", ".py:"}) ? Says::diagnostic : Says::error;
   }
   if (numbers == 2 && !message.empty() && (lint_code || contains(line, ".go:"))) {
@@ -151,18 +179,21 @@ inline Says read_placed(std::string_view line, std::string_view message, int num
 
 // `line` is trimmed.
 inline Says read_line(std::string_view line) {
+  // One test that passed: most of any long output.
+  if (starts_with_any(line, {"=== RUN ", "--- PASS: ", "[       OK ] ", "[ RUN      ] ", "✔ "}) ||
+      line.ends_with(" ... ok") || (contains(line, " PASSED") && contains(line, ".py::"))) {
+    return Says::nothing;
+  }
   if (line == "OK" || line == "PASS" ||
-      fits_any(line,
-               "OK (|ok  |ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
-               "BUILD SUCCESS|[INFO] BUILD SUCCESS|Build succeeded|Success: no issues|✓ built in")) {
+      fits_any<"OK (|ok  |ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
+               "BUILD SUCCESS|[INFO] BUILD SUCCESS|Build succeeded|Success: no issues|✓ built in">(line)) {
     return Says::passed;
   }
-  if (fits_any(line,
-               "FAILED (|FAIL\t|test result: FAILED|BUILD FAIL|[INFO] BUILD FAIL|Build FAILED|FAILURES!|Failed!|"
+  if (fits_any<"FAILED (|FAIL\t|test result: FAILED|BUILD FAIL|[INFO] BUILD FAIL|Build FAILED|FAILURES!|Failed!|"
                "error: could not compile|error: test failed|ninja: build stopped|Found # error|Would reformat|"
-               "[warn] Code style issues") ||
+               "[warn] Code style issues">(line) ||
       line == "FAIL") {
-    return fits_any(line, "Found 0|* 0 remaining") ? Says::passed : Says::failed;
+    return fits_any<"Found 0|* 0 remaining">(line) ? Says::passed : Says::failed;
   }
   if (starts_with_any(line, {"make", "gmake"}) && contains(line, ": *** ")) {
     return line.ends_with("(ignored)") ? Says::nothing : Says::failed;
@@ -173,17 +204,16 @@ inline Says read_line(std::string_view line) {
   if (const Says tally = read_tally(line); tally != Says::nothing) {
     return tally;
   }
-  if (fits_any(
-          line,
+  if (fits_any<
           "--- FAIL: |FAILED *::|FAILED *.py|FAIL |FAIL: |ERROR: test*(|ERROR *.py::|ERROR collecting|[  FAILED  ] |✕ |"
           "test * ... FAILED|#/# Test |# - * (Failed)|rspec ./|(fail) |"
-          "[ERROR] *<<< |Failed * [#|*.py::* FAILED|*.py::* ERROR|* > * FAILED") &&
+          "[ERROR] *<<< |Failed * [#|*.py::* FAILED|*.py::* ERROR|* > * FAILED">(line) &&
       (!fits(line, "#/# Test ") || (contains(line, "***") && !contains(line, "***Skipped")))) {
     return Says::test;
   }
   const bool underlined = line.starts_with('_') && line.ends_with('_') && std::ranges::any_of(line, is_alpha);
-  if ((underlined && contains(line, "_ ")) || (fits_any(line, "---- * stdout ----|● |✖ |× |✗ |✘ |#) |FAILED: ") &&
-                                               !fits_any(line, "● Console|✖ failing tests"))) {
+  if ((underlined && contains(line, "_ ")) || (fits_any<"---- * stdout ----|● |✖ |× |✗ |✘ |#) |FAILED: ">(line) &&
+                                               !fits_any<"● Console|✖ failing tests">(line))) {
     return Says::heading;
   }
   std::string_view message = line;
@@ -191,24 +221,22 @@ inline Says read_line(std::string_view line) {
   if (const int numbers = consume_place(message); numbers > 0) {
     return marked ? Says::diagnostic : read_placed(line, message, numbers);
   }
-  if (fits_any(line, "error[E#]|error TS#|#:# * error  |#:#  error|CMake Error|*: undefined reference to")) {
+  if (fits_any<"error[E#]|error TS#|#:# * error  |#:#  error|CMake Error|*: undefined reference to">(line)) {
     return Says::diagnostic;
   }
   if (is_exception(line) ||
-      fits_any(line,
-               "E   |error: |fatal error: |panic: |thread '* panicked at|Exception in thread|assertion *failed|"
+      fits_any<"E   |error: |fatal error: |panic: |thread '* panicked at|Exception in thread|assertion *failed|"
                "Segmentation fault|==#==ERROR|PHP Fatal error|PHP Parse error|Failure/Error:|Failed "
                "asserting|Assert.*Failure|"
-               "npm error Missing script|*: command not found|*: No module named ")) {
+               "npm error Missing script|*: command not found|*: No module named ">(line)) {
     return Says::error;
   }
-  if (fits_any(
-          line,
+  if (fits_any<
           "Expected|expected: |Received|Actual:|actual: |symbol: |left: |right: |got: |Which is:|Value of:|REQUIRE|"
-          "CHECK|actual  : ")) {
+          "CHECK|actual  : ">(line)) {
     return Says::detail;
   }
-  return is_own_code(line) && fits_any(line, "File \"*\", line #|--> |at *.*:#|❯ *:#|test at |location: '")
+  return is_own_code(line) && fits_any<"File \"*\", line #|--> |at *.*:#|❯ *:#|test at |location: '">(line)
              ? Says::place
              : Says::nothing;
 }

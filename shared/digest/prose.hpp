@@ -102,6 +102,34 @@ inline bool is_question(std::string_view text) {
                                                            " where ", " is there ", " does "}));
 }
 
+// A greeting, or a bare yes or no.
+inline bool is_acknowledgement(std::string_view text) {
+  const std::string words = words_of(text.substr(0, 64));
+  const std::string_view rest = trim(after_courtesies(words));
+  return rest.size() <= 1 || is_any(rest, {"no", "nope", "yep", "yeah", "sure", "thank you", "there", "test"});
+}
+
+// Opens with a verb that starts a piece of work, and says on what: "now add dark mode", but not "fix it".
+inline bool names_task(std::string_view text) {
+  const std::string words = words_of(text.substr(0, 200));
+  std::string_view rest = after_courtesies(words).substr(1);
+  return is_any(take_until(rest, ' '), {"add", "fix", "implement", "write", "create", "build", "remove", "rename",
+                                        "refactor", "migrate", "upgrade", "port", "replace", "support"}) &&
+         !rest.empty() && !starts_with_any(rest, {"it ", "that ", "them ", "those ", "both ", "this ", "all "});
+}
+
+inline bool drops_task(std::string_view text) {
+  const std::string words = words_of(text.substr(0, 64));
+  return starts_with_any(after_courtesies(words), {" never mind ", " nevermind ", " forget that ", " forget it ",
+                                                   " scrap that ", " new task ", " different task ", " unrelated "});
+}
+
+// Turns down what the agent was about to do.
+inline bool is_refusal(std::string_view text) {
+  return starts_with_any(words_of(text.substr(0, 16)), {" no ", " nope ", " stop ", " wait ", " hold on "}) ||
+         drops_task(text);
+}
+
 // Says to go on with earlier work, so it is no goal of its own.
 inline bool is_continuation(std::string_view text) {
   const std::string words = words_of(text.substr(0, 200));
@@ -109,35 +137,85 @@ inline bool is_continuation(std::string_view text) {
   if (starts_with_any(start, {" can you ", " could you ", " can we "})) {
     start = after_courtesies(start.substr(start.find(' ', start.find(' ', 1) + 1)));
   }
-  return starts_with_any(start,
-                         {" continue ",    " go on ",           " keep going ",      " carry on ",    " keep working ",
-                          " pick up ",     " pick it up ",      " finish it ",       " finish up ",   " finish this ",
-                          " finish that ", " finish the work ", " finish the task ", " finish what ", " back to ",
-                          " resume work",  " resume the ",      " take over ",       " 继续",         " 続け",
-                          " weiter ",      " continua",         " continuer "}) ||
+  if (std::string_view rest = start; consume(rest, " continue ")) {
+    // "Continue button is misaligned" is about a button.
+    const std::string_view word = take_until(rest, ' ');
+    return word.empty() || word.ends_with("ing") || !contains(lower(text.substr(0, 200)), "continue ") ||
+           is_any(word,
+                  {"with", "where", "from", "on",   "the", "please", "and", "but",  "to",    "it",   "that", "this",
+                   "our",  "my",    "your", "what", "now", "work",   "as",  "then", "until", "dont", "do"});
+  }
+  return starts_with_any(start, {" go on ",
+                                 " keep going ",
+                                 " keep at it ",
+                                 " carry on ",
+                                 " keep working ",
+                                 " pick up where ",
+                                 " pick up the work ",
+                                 " pick it up ",
+                                 " finish it ",
+                                 " finish up ",
+                                 " finish this ",
+                                 " finish that ",
+                                 " finish the work ",
+                                 " finish the task ",
+                                 " finish the rest ",
+                                 " finish what ",
+                                 " back to ",
+                                 " resume work",
+                                 " resume the ",
+                                 " take over ",
+                                 " fix the remaining ",
+                                 " do the rest ",
+                                 " 继续",
+                                 " 请继续",
+                                 " 繼續",
+                                 " 続け",
+                                 " 続き",
+                                 " 계속",
+                                 " продолж",
+                                 " Продолж",
+                                 " weiter ",
+                                 " mach weiter ",
+                                 " continua ",
+                                 " continúa ",
+                                 " continuar ",
+                                 " continuer ",
+                                 " continuez ",
+                                 " sigue "}) ||
          is_any(start, {" resume ", " proceed ", " go ", " go ahead ", " do it ", " next ", " finish "}) ||
          is_any(words, {" yes ", " ok ", " okay ", " y ", " yes please "}) ||
          contains_any(words, {" left off ", " where were we ", " where you stopped ", " where we stopped ",
                               " the unfinished work "});
 }
 
-// Whether `words` (from words_of) set a limit or a rule.
-inline bool sets_limit(std::string_view words) {
+// Whether `words` (from words_of) open as a rule does.
+inline bool opens_rule(std::string_view words) {
   words = after_courtesies(words);
-  if (contains_any(words, {" i dont know ", " i dont understand ", " i dont think ", " i dont see ", " never mind ",
-                           " dont worry ", " keep going ", " keep working ", " error ", " assertionerror "}) &&
-      !starts_with_any(words, {" never ", " do not ", " always "})) {
-    return false;
-  }
   return starts_with_any(
-             words, {" dont ",        " do not ",    " never ",     " always ",    " keep ",  " only ",  " avoid ",
-                     " no new ",      " no more ",   " without ",   " prefer ",    " leave ", " stick ", " use ",
-                     " preserve ",    " make sure ", " remember ",  " constraint", " rule ",  " stop ",  " ensure ",
-                     " from now on ", " must ",      " important ", " no dont ",   " no use "}) ||
-         contains_any(words, {" must ",        " mustnt ",     " should not ",  " shouldnt ",      " should never ",
-                              " we never ",    " we always ",  " we dont ",     " we do not ",     " i dont want ",
-                              " not allowed ", " off limits ", " has to stay ", " needs to stay ", " should stay ",
-                              " constraint ",  " we cant ",    " we cannot ",   " you cant ",      " you may not "});
+             words,
+             {" dont ",       " do not ",  " never ",    " always ",      " keep ",     " only ",        " avoid ",
+              " no new ",     " no more ", " no third ", " no external ", " no extra ", " no breaking ", " no changes ",
+              " without ",    " prefer ",  " leave ",    " stick ",       " preserve ", " make sure ",   " remember ",
+              " constraint",  " rule ",    " ensure ",   " from now on ", " must ",     " important ",   " under no ",
+              " no cambies ", " no uses ", " nunca ",    " не "}) &&
+         !starts_with_any(
+             words, {" never mind ", " dont worry ", " dont know ", " keep going ", " keep working ", " keep at it "});
+}
+
+// Whether `words` (from words_of) state a rule anywhere. A pasted "argument must be str" is none.
+inline bool states_rule(std::string_view words) {
+  if (starts_with_any(after_courtesies(words), {" use ", " stop ", " no use "})) {
+    return true;
+  }
+  return contains_any(words, {" must ",         " mustnt ",      " should not ",    " shouldnt ",
+                              " should never ", " should only ", " we never ",      " we always ",
+                              " we dont ",      " we do not ",   " i dont want ",   " not allowed ",
+                              " off limits ",   " has to ",      " needs to stay ", " should stay ",
+                              " constraint ",   " cant change ", " cannot change ", " we cant ",
+                              " we cannot ",    " you cant ",    " you may not ",   "不要",
+                              "必须",           "禁止",          "ないで"}) &&
+         !contains_any(words, {"error ", "exception ", " warning "});
 }
 
 // The part of a sentence that sets a limit: from "fix it, but keep the signature", the part after "but".
@@ -145,10 +223,7 @@ inline std::string_view limit_in(std::string_view sentence) {
   if (sentence.size() > 2 * k_limits.line_bytes || ends_as_question(sentence)) {
     return {};
   }
-  const auto opens_limit = [](std::string_view clause) {
-    const std::string words = words_of(clause);
-    return sets_limit(words.substr(0, words.find(' ', 20)) + ' ') && !starts_with_any(words, {" use ", " stop "});
-  };
+  const auto opens_limit = [](std::string_view clause) { return opens_rule(words_of(clause.substr(0, 48))); };
   if (opens_limit(sentence)) {
     return sentence;
   }
@@ -162,7 +237,7 @@ inline std::string_view limit_in(std::string_view sentence) {
       return clause;
     }
   }
-  return sets_limit(words_of(sentence)) ? sentence : std::string_view();
+  return states_rule(words_of(sentence)) ? sentence : std::string_view();
 }
 
 inline Strings constraints(std::string_view text, size_t most) {
@@ -172,7 +247,7 @@ inline Strings constraints(std::string_view text, size_t most) {
   for (const std::string_view line : prose_lines(text)) {
     for (const std::string_view sentence : sentences(line)) {
       const std::string_view limit = found.size() < most ? limit_in(sentence) : "";
-      if (contains(limit, " ") &&
+      if (limit.size() >= 8 &&
           (!is_document || contains_any(words_of(limit), {" not ", " dont ", " never ", " must ", " no "}))) {
         found.push_back(cut_line(limit, k_limits.line_bytes));
       }
@@ -181,16 +256,22 @@ inline Strings constraints(std::string_view text, size_t most) {
   return found;
 }
 
+struct NextStep {
+  std::string text;
+  bool labelled = false;  // "Next: …", as against a passing "I'll…".
+};
+
 // What a reply says comes next: a labelled line or list if it has one, else its last sentence of intent.
-inline std::string next_step(std::string_view reply) {
+inline NextStep next_step(std::string_view reply) {
   const std::vector<std::string_view> lines = prose_lines(reply);
   std::string labelled;
-  std::string intended;
+  std::string_view intended;
   for (size_t i = 0; i < lines.size(); ++i) {
     for (const std::string_view sentence : sentences(lines[i])) {
       const std::string words = words_of(sentence);
       const size_t colon = std::min(sentence.find(':'), sentence.size());
-      if (is_any(words_of(sentence.substr(0, colon)),
+      if (colon < 32 &&
+          is_any(words_of(sentence.substr(0, colon)),
                  {" next ", " next step ", " next steps ", " next up ", " up next ", " remaining ", " remaining work ",
                   " todo ", " to do ", " still to do ", " left to do ", " whats left ", " whats next "})) {
         const auto offset = static_cast<size_t>(sentence.data() - lines[i].data()) + colon;
@@ -199,13 +280,22 @@ inline std::string next_step(std::string_view reply) {
         const size_t end = std::min(lines.size(), i + 4);
         labelled = !rest.empty() ? std::string(rest) : join(std::span(lines).subspan(i + 1, end - i - 1), "; ");
       } else if (starts_with_any(after_courtesies(words), {" next ", " ill ", " i will ", " i need to ", " todo "}) ||
-                 contains_any(words, {" next step ", " still need", " remains to ", " left to do ", " next ill ",
-                                      " next i will ", " what remains "})) {
+                 contains_any(words, {"next step ", "still need", "remains to ", "left to do ", "next ill ",
+                                      "next i will ", "what remains "})) {
         intended = contains_any(words, {" let me know ", " if you "}) ? intended : sentence;
       }
     }
   }
-  return cut_line(labelled.empty() ? intended : labelled, k_limits.line_bytes);
+  return {cut_line(labelled.empty() ? intended : labelled, k_limits.line_bytes), !labelled.empty()};
+}
+
+// Whether a reply ends by asking for a credential, which the answer will then hold with no name beside it.
+inline bool asks_for_secret(std::string_view reply) {
+  const std::string_view end = reply.substr(reply.size() - std::min<size_t>(reply.size(), 160));
+  if (end.find_first_of("?:") == k_npos && !contains(end, "lease ")) {
+    return false;
+  }
+  return contains_any(words_of(end), {" password ", " passphrase ", " token ", " api key ", " secret ", " credential"});
 }
 
 // The last question of a reply, with the options around it if the answer picks one by number or letter.
@@ -233,7 +323,9 @@ inline std::string question_in(std::string_view reply, std::string_view answer) 
 // the request often follows a pasted log.
 inline std::string condense(std::string_view text, size_t most) {
   text = trim(text);
-  if (!text.starts_with('#') && !contains(text, "\n#")) {
+  // A lone "# " more often starts a comment in pasted code than a heading.
+  if (!text.starts_with("## ") && !contains(text, "\n## ") &&
+      !(text.starts_with("Implement the following plan") && contains(text, "\n# "))) {
     return cut_middle(text, most);
   }
   const std::vector<markdown::Block> blocks = markdown::outline(text);
@@ -267,7 +359,12 @@ inline std::string condense(std::string_view text, size_t most) {
     lines[i] = cut_line(lines[i], i == 0 ? std::max(share, k_limits.line_bytes) : share);
     lines[i].resize(lines[i].size() - (lines[i].ends_with(':') && i > 0 ? 1 : 0));
   }
-  return cut(join(lines, "\n"), most);
+  const std::string closing = cut_middle(blocks.back().text, k_limits.line_bytes / 2);
+  const std::string all = join(lines, "\n");
+  if (blocks.back().kind != markdown::Kind::paragraph || (all.size() <= most && all.ends_with(blocks.back().text))) {
+    return cut(all, most);
+  }
+  return format("{}\n{}", cut(all, most - std::min(most, closing.size() + 1)), closing);
 }
 
 // How many distinct longer words two texts share.

@@ -80,9 +80,10 @@ inline void apply_status(Digest& digest, const Workspace& workspace, const git::
     return file.is_inside() && status.is_uncommitted(file.path) &&
            (!is_written_by_hooks(file.path) || file.step > digest.clean_step);
   });
+  digest.clean_guessed = false;
   if (uncommitted) {
     digest.clean_step = std::min(digest.clean_step, digest.last_edit() - 1);
-  } else if (digest.has_uncommitted_edits()) {
+  } else if (digest.changed_since(digest.clean_step)) {
     digest.clean_step = std::max(digest.step, digest.last_edit());
   }
   settle_inherited_plan(digest);

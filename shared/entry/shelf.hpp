@@ -49,10 +49,11 @@ inline Card card_of(const Entry& entry, Topic topic, const Workspace& workspace,
   card.stamp = os::stamp(workspace.file(file));
   card.sequence = entry.sequence;
   card.place.clear();
+  card.only_talk = false;
   if (topic == Topic::notes) {
     const std::string text = workspace.clean(entry.body);
     card.title = prose::condense(markdown::without_line_escapes(text), k_limits.checkpoint_bytes);
-    card.next = prose::next_step(text);
+    card.next = prose::next_step(text).text;
   } else if (card.title.empty()) {
     card.title = cut_line(digest.reply, k_limits.title_bytes);
   }

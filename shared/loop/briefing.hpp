@@ -29,12 +29,20 @@ class Briefing {
 
   // What the last brief offered, in the form of Digest::offered.
   const std::string& offered() const { return offered_; }
+  // That work got only a line.
+  bool withheld() const { return withheld_; }
   int64_t recovered() const { return recovered_; }
 
-  // The latest unfinished work of this branch, and a line for the rest.
-  std::string for_new_session(std::string_view own_key) {
+  // The latest unfinished work of this branch, and a line for the rest. If the user has `asked_for` earlier work and
+  // there is none such, this worktree's latest will do, though it is live or was saved on another branch.
+  std::string for_new_session(std::string_view own_key, bool asked_for = false) {
     std::vector<Card> tasks = survey(own_key);
-    const std::optional<Digest> work = choose(tasks);
+    std::optional<Digest> work = choose(tasks, false);
+    work = work ? std::move(work) : choose(tasks, true);
+    if (!work && offer_nearest(tasks)) {
+      withheld_ = !asked_for;
+      work = asked_for ? load_work(context_, workspace_, offered_) : std::nullopt;
+    }
     if (work) {
       brief_.add_earlier_work(*work, contains(offered_, "/") ? offered_ : "");
     }
@@ -55,7 +63,9 @@ class Briefing {
     brief_.add_drift(own);
     brief_.add_notes(own.updated);
     brief_.add_memory(false, own.updated);
-    brief_.add_neighbours(survey(own.key), own, own.updated);
+    const std::vector<Card> tasks = survey(own.key);
+    brief_.add_neighbours(tasks, own, own.updated);
+    offer_nearest(tasks);
     return finish();
   }
 
@@ -74,7 +84,7 @@ class Briefing {
   }
 
   bool belongs_here(const Card& card) const {
-    const bool same_place = card.place == Card::place_of(workspace_.root);
+    const bool same_place = card.place == place_;
     if (card.head_unknown) {
       return same_place;
     }
@@ -83,9 +93,16 @@ class Briefing {
                                 : card.branch == head_.branch;
   }
 
-  std::optional<Digest> choose(std::vector<Card>& tasks) {
+  bool offer_nearest(const std::vector<Card>& tasks) {
+    const auto nearest = std::ranges::find_if(
+        tasks, [&](const Card& card) { return card.state == Card::State::unfinished && card.place == place_; });
+    offered_ = nearest != tasks.end() ? nearest->session : "";
+    return !offered_.empty();
+  }
+
+  std::optional<Digest> choose(std::vector<Card>& tasks, bool only_talk) {
     for (Card& card : tasks) {
-      if (card.state != Card::State::unfinished || card.live || !belongs_here(card)) {
+      if (card.state != Card::State::unfinished || card.only_talk != only_talk || card.live || !belongs_here(card)) {
         continue;
       }
       std::optional<Digest> work = load_work(context_, workspace_, work_reference(card));
@@ -118,7 +135,12 @@ class Briefing {
         work.root != workspace_.root || !work.has_uncommitted_edits()) {
       return false;
     }
-    const std::optional<git::Status> status = git::status(context_, *workspace_.repository, paths_to_check(work));
+    // Work that was stashed leaves a clean tree too, but no commit has touched its files.
+    const Strings paths = paths_to_check(work);
+    if (is_commit_id(work.commit) && !git::differs_since(context_, *workspace_.repository, work.commit, paths)) {
+      return false;
+    }
+    const std::optional<git::Status> status = git::status(context_, *workspace_.repository, paths);
     if (!status) {
       return false;
     }
@@ -159,7 +181,9 @@ class Briefing {
   Audience audience_;
   Catalog catalog_;
   Brief brief_;
+  std::string place_ = Card::place_of(workspace_.root);
   std::string offered_;
+  bool withheld_ = false;
   int64_t recovered_ = 0;
 };
 

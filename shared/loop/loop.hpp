@@ -38,7 +38,8 @@ class Loop {
     take_in_spool(context_, workspace_);
     // A known session's prompt needs no digest, unless a brief may be due or the prompt is news.
     if (call_.hook == Hook::prompt && traits_.briefs_at_start && !traits_.repeats_brief &&
-        traits_.starts_after_compaction && !traits_.reads_prompts && os::exists(digest_path(workspace_, key_))) {
+        traits_.starts_after_compaction && !traits_.reads_prompts && !prose::is_continuation(call_.prompt) &&
+        os::exists(digest_path(workspace_, key_))) {
       return {};
     }
     Session session(context_, workspace_, key_, context_.deadline.half());
@@ -145,8 +146,13 @@ class Loop {
     if (due == "compact" && !traits_.reports_compaction && workspace_.shares()) {
       share(session, true);
     }
-    const bool under_way = session.digest.reply_step > 0;
-    return !due.empty() || (missed_start && !under_way) ? brief(session, due) : "";
+    Digest& digest = session.digest;
+    const bool goes_on = !digest.did_work() && prose::is_continuation(call_.prompt);
+    if (!due.empty() || (missed_start && digest.reply_step == 0)) {
+      return brief(session, due, goes_on);
+    }
+    // The user asks for work that the first brief held back, such as that of an agent which is still open.
+    return goes_on && digest.offer_withheld ? brief(session, "startup", true) : "";
   }
 
   // Folds what is new. With `saving`, the work tree is recorded as the state that the agent left it in.
@@ -157,6 +163,13 @@ class Loop {
     digest.transcript.path = call_.transcript.empty() ? digest.transcript.path : call_.transcript;
     if (std::exchange(digest.ended, false) || digest.process.pid == 0) {
       digest.process = call_.hook == Hook::session_start ? digest.process : host_process(call_.pid);
+    }
+    // People often commit in their own terminal between two turns, and what they ask next is then a new task.
+    if (call_.hook == Hook::stop && workspace_.repository && digest.has_uncommitted_edits() &&
+        !digest.has_open_ends() && !digest.mid_turn && head_without_git() && head().branch == digest.branch &&
+        head().commit != digest.commit) {
+      digest.clean_step = digest.step;
+      digest.clean_guessed = true;
     }
     const Update news = update_digest(context_, workspace_, host_, digest, [&](Fold& fold) {
       fold.in_folder(call_.folder);
@@ -169,7 +182,7 @@ class Loop {
     }
     if (session.is_new() || digest.head_unknown || (news.changed && saving)) {
       // Stop starts no process, and in a reftable repository only git can say where HEAD is.
-      if (call_.hook == Hook::stop && workspace_.repository && !(head_ = workspace_.repository->head())) {
+      if (call_.hook == Hook::stop && workspace_.repository && !head_without_git()) {
         digest.head_unknown = digest.head_unknown || session.is_new();
       } else {
         digest.branch = head().branch;
@@ -180,46 +193,9 @@ class Loop {
     return news.changed;
   }
 
-  // Adds git's view of the work and writes the shared handoff. At an `ending`, only for work that is unfinished.
-  void share(Session& session, bool ending) {
-    Digest& digest = session.digest;
-    if (!session.can_save() || digest.is_closed() || (!digest.did_work() && digest.shell_write_step == 0)) {
-      return;
-    }
-    if (workspace_.repository && !workspace_.repository->head()) {
-      digest.branch = head().branch;  // Stop could not follow it.
-    }
-    if (digest.branch != head().branch) {
-      return;  // The user has switched branch since, and the tree no longer shows this work.
-    }
-    std::optional<git::Status> status;
-    if (workspace_.repository) {
-      session.save();  // The host may end us while git runs.
-      Strings paths = paths_to_check(digest);
-      if (!paths.empty() && digest.handoff.sequence > 0) {
-        // Work that may be finished takes back its earlier sessions' handoffs too.
-        const bool all =
-            digest.handoff.name.empty() || (ending && !digest.has_failing_check() && digest.task != digest.key);
-        paths.push_back(path::join(entry_folder(workspace_, Topic::handoffs, true), all ? "" : digest.handoff.name));
-      }
-      status = git::status(context_, *workspace_.repository, std::move(paths));
-    }
-    if (status) {
-      apply_status(digest, workspace_, *status);
-      hash_files(digest, workspace_, false, context_.now);
-    }
-    if (!digest.did_work() || !workspace_.shares()) {
-      return;
-    }
-    Sharer sharer(context_, workspace_, head(), status);
-    if (!ending || digest.is_unfinished()) {
-      sharer.publish(digest);
-    } else if (digest.handoff.sequence > 0) {
-      sharer.withdraw(digest);
-    }
-  }
+  void share(Session& session, bool ending) { share_work(context_, workspace_, head(), session, ending); }
 
-  std::string brief(Session& session, std::string_view source) {
+  std::string brief(Session& session, std::string_view source, bool asked_for = false) {
     Digest& digest = session.digest;
     Briefing briefing(context_, workspace_, head(), find_host_, audience(source == "clear", digest.process));
     std::string text;
@@ -227,11 +203,13 @@ class Loop {
       text = briefing.after_compaction(digest);
     } else if (source == "fork" || (source == "resume" && digest.goal() != nullptr)) {
       text = briefing.on_resume(digest);
+      digest.offered = source == "fork" ? briefing.offered() : digest.offered;
     } else {
       // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
       const bool returning = source != "clear" && digest.is_unfinished() && !digest.is_closed();
-      text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_);
+      text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_, asked_for);
       digest.offered = digest.task == digest.key ? briefing.offered() : "";
+      digest.offer_withheld = briefing.withheld();
       if (digest.continues && !digest.offered.empty()) {
         take_up_offer(context_, workspace_, digest);
       }
@@ -254,6 +232,13 @@ class Loop {
         "Keep in the summary: the user's goal and constraints in their own words, each decision with its reason, "
         "approaches that failed and why, checks that still fail, and the next step. The goal was:\n{}",
         markdown::quote(cut_line(digest.goal()->text, k_limits.line_bytes)));
+  }
+
+  bool head_without_git() {
+    if (!head_) {
+      head_ = workspace_.repository->head();
+    }
+    return head_.has_value();
   }
 
   const Head& head() {

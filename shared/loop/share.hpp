@@ -7,6 +7,7 @@
 
 #include "shared/brief/tasks.hpp"
 #include "shared/digest/tree.hpp"
+#include "shared/state/session.hpp"
 
 namespace rch {
 
@@ -97,5 +98,44 @@ class Sharer {
   const std::optional<git::Status>& status_;
   bool withdrawn_ = false;
 };
+
+// Adds git's view of the work and writes the shared handoff. At an `ending`, only for work that is unfinished.
+inline void share_work(Context& context, const Workspace& workspace, const Head& head, Session& session, bool ending) {
+  Digest& digest = session.digest;
+  if (!session.can_save() || digest.is_closed() || (!digest.did_work() && digest.shell_write_step == 0)) {
+    return;
+  }
+  if (digest.branch != head.branch && workspace.repository && !workspace.repository->head()) {
+    digest.branch = head.branch;  // Stop cannot follow a reftable's HEAD.
+  }
+  if (digest.branch != head.branch) {
+    return;  // The user has switched branch since, and the tree no longer shows this work.
+  }
+  std::optional<git::Status> status;
+  if (workspace.repository) {
+    session.save();  // The host may end us while git runs.
+    Strings paths = paths_to_check(digest);
+    if (!paths.empty() && digest.handoff.sequence > 0) {
+      // Work that may be finished takes back its earlier sessions' handoffs too.
+      const bool all =
+          digest.handoff.name.empty() || (ending && !digest.has_failing_check() && digest.task != digest.key);
+      paths.push_back(path::join(entry_folder(workspace, Topic::handoffs, true), all ? "" : digest.handoff.name));
+    }
+    status = git::status(context, *workspace.repository, std::move(paths));
+  }
+  if (status) {
+    apply_status(digest, workspace, *status);
+    hash_files(digest, workspace, false, context.now);
+  }
+  if (!digest.did_work() || !workspace.shares()) {
+    return;
+  }
+  Sharer sharer(context, workspace, head, status);
+  if (!ending || digest.is_unfinished()) {
+    sharer.publish(digest);
+  } else if (digest.handoff.sequence > 0) {
+    sharer.withdraw(digest);
+  }
+}
 
 }  // namespace rch

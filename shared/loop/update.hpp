@@ -8,6 +8,7 @@
 #include "shared/brief/tasks.hpp"
 #include "shared/digest/transcript.hpp"
 #include "shared/digest/tree.hpp"
+#include "shared/loop/share.hpp"
 #include "shared/state/session.hpp"
 
 namespace rch {
@@ -35,7 +36,8 @@ inline Update update_digest(Context& context, const Workspace& workspace, const 
     more(fold);
   }
   fold.finish();
-  if (fold.changed() && !digest.offered.empty() && (digest.continues || digest.last_edit() > 0)) {
+  if (fold.changed() && !digest.offered.empty() &&
+      (digest.continues || digest.last_edit() > 0 || !digest.summary.empty())) {
     take_up_offer(context, workspace, digest);
   }
   settle_inherited_plan(digest);
@@ -81,7 +83,12 @@ inline bool revisit(Context& context, const Workspace& workspace, const Host& ho
   }
   // A session of a shared process may be only resting.
   const bool resting = !host.traits.process_per_session && context.now - card.saved < k_limits.idle;
+  const bool died = !digest.ended && !card.live && !resting && !os::is_running(card.process);
   digest.ended = digest.ended || !(card.live || resting);
+  // Do what its SessionEnd would have done.
+  if (died && digest.root == workspace.root && (digest.clean_guessed || workspace.shares())) {
+    share_work(context, workspace, workspace.head(context), session, true);
+  }
   if (session.is_locked()) {
     session.save();
   }

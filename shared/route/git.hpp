@@ -102,6 +102,14 @@ inline std::optional<Status> status(Context& context, const Repository& reposito
   return found;
 }
 
+// Whether HEAD's copy of any of `paths` differs from that of the commit `since`, or may.
+inline bool differs_since(Context& context, const Repository& repository, std::string_view since,
+                          const Strings& paths) {
+  const Result<os::Finished> finished =
+      run(context, repository, {"diff-tree", "--quiet", "-r", since, "HEAD", "--"}, paths);
+  return context.tolerate(finished) && finished->status != 0;
+}
+
 // "hash subject" for the newest commits that HEAD has and `since` lacks. None if `since` is unknown here.
 inline Strings commits_since(Context& context, const Repository& repository, std::string_view since, size_t most) {
   if (!is_commit_id(since)) {

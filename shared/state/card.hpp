@@ -33,6 +33,7 @@ struct Card {
   std::string place;       // Which worktree.
   std::string transcript;  // To rebuild its digest from.
   os::ProcessId process;
+  bool only_talk = false;  // Unfinished, but it does not displace work that was begun.
   bool mid_turn = false;
   bool head_unknown = false;
   bool settled = false;  // It is over, and its transcript has been read to the end.
@@ -42,10 +43,11 @@ struct Card {
 
   static Card of(const Digest& digest) {
     const Prompt* const goal = digest.goal();
-    const State state = digest.is_closed()                                 ? State::closed
-                        : digest.is_unfinished() || digest.was_cut_short() ? State::unfinished
-                        : goal != nullptr || digest.did_work()             ? State::finished
-                                                                           : State::empty;
+    const bool under_way = digest.is_unfinished() || digest.was_cut_short();
+    const State state = digest.is_closed()                     ? State::closed
+                        : under_way || digest.awaits_word()    ? State::unfinished
+                        : goal != nullptr || digest.did_work() ? State::finished
+                                                               : State::empty;
     return {.session = digest.key,
             .task = digest.task,
             .host = digest.host,
@@ -57,6 +59,7 @@ struct Card {
             .place = place_of(digest.root),
             .transcript = digest.transcript.path,
             .process = digest.ended ? os::ProcessId() : digest.process,
+            .only_talk = !under_way,
             .mid_turn = digest.mid_turn,
             .head_unknown = digest.head_unknown,
             .settled = digest.ended && !digest.behind};
@@ -85,6 +88,7 @@ struct Card {
     visit("transcript", self.transcript);
     visit("pid", self.process.pid);
     visit("pid_started", self.process.started);
+    visit("only_talk", self.only_talk);
     visit("mid_turn", self.mid_turn);
     visit("head_unknown", self.head_unknown);
     visit("settled", self.settled);

@@ -55,7 +55,14 @@ inline bool contains_any(std::string_view text, Words parts) {
 }
 
 inline bool starts_with_any(std::string_view text, Words prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+  // The last byte rules out most prefixes without a call.
+  for (const std::string_view prefix : prefixes) {
+    if (prefix.size() <= text.size() && (prefix.empty() || text[prefix.size() - 1] == prefix.back()) &&
+        text.starts_with(prefix)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Removes `prefix` from `text` if it is there.

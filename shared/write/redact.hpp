@@ -59,4 +59,19 @@ inline std::string redact(std::string_view text, const Strings& own_patterns = {
   return std::string(secrets::k_mask);  // Only text built to defeat the scan gets here.
 }
 
+// For the answer to a request for a credential: also masks each word that mixes letters and digits and is no path.
+inline std::string redact_unnamed(std::string_view text) {
+  secrets::Spans found;
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = skip_while(text, at, [](char c) { return !is_space(c); });
+    const std::string_view word = text.substr(at, end - at);
+    if (word.size() >= 6 && std::ranges::any_of(word, is_digit) && std::ranges::any_of(word, is_alpha) &&
+        !contains(word, "/")) {
+      found.push_back({at, end});
+    }
+    at = end + 1;
+  }
+  return secrets::apply_masks(text, std::move(found));
+}
+
 }  // namespace rch
