@@ -151,7 +151,7 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
     }
     std::string quoted = markdown::quote(cut_middle(text, most));
     if (quoted.size() > most + (most / 8)) {
-      quoted = format("> {}\n", cut(markdown::inert_block(text), most));
+      quoted = format("> {}\n", cut_middle(markdown::inert_block(text), most));
     }
     lead.items.push_back(format("{}:\n{}\n", label, quoted));
   };

@@ -17,8 +17,9 @@ inline bool takes_up(const Digest& session, const Digest& earlier) {
   }
   const bool same_files = std::ranges::find_first_of(session.files, earlier.files, {}, &EditedFile::path,
                                                      &EditedFile::path) != session.files.end();
-  // Work that got no further than a plan has no files to match.
-  if (session.last_edit() == 0 || !(same_files || earlier.files.empty())) {
+  // Work that was not shown belongs to someone else, unless asked for. Work that got no further than a plan has no
+  // files to match.
+  if (session.offer_withheld || session.last_edit() == 0 || !(same_files || earlier.files.empty())) {
     return false;
   }
   const auto topic = [](const Digest& digest) {

@@ -126,7 +126,8 @@ inline bool drops_task(std::string_view text) {
 
 // Turns down what the agent was about to do.
 inline bool is_refusal(std::string_view text) {
-  return starts_with_any(words_of(text.substr(0, 16)), {" no ", " nope ", " stop ", " wait ", " hold on "}) ||
+  return starts_with_any(lower(text.substr(0, 16)) + ".", {"no.", "no,", "no!", "no -", "no don", "nope", "stop.",
+                                                           "stop!", "stop,", "wait", "hold on"}) ||
          drops_task(text);
 }
 
@@ -248,7 +249,7 @@ inline Strings constraints(std::string_view text, size_t most) {
     for (const std::string_view sentence : sentences(line)) {
       const std::string_view limit = found.size() < most ? limit_in(sentence) : "";
       if (limit.size() >= 8 &&
-          (!is_document || contains_any(words_of(limit), {" not ", " dont ", " never ", " must ", " no "}))) {
+          (!is_document || contains_any(words_of(limit), {" not ", " dont ", " never ", " must "}))) {
         found.push_back(cut_line(limit, k_limits.line_bytes));
       }
     }
@@ -258,7 +259,7 @@ inline Strings constraints(std::string_view text, size_t most) {
 
 struct NextStep {
   std::string text;
-  bool labelled = false;  // "Next: …", as against a passing "I'll…".
+  bool labelled = false;  // It says "next", as against a passing "I'll…".
 };
 
 // What a reply says comes next: a labelled line or list if it has one, else its last sentence of intent.
@@ -286,7 +287,8 @@ inline NextStep next_step(std::string_view reply) {
       }
     }
   }
-  return {cut_line(labelled.empty() ? intended : labelled, k_limits.line_bytes), !labelled.empty()};
+  return {cut_line(labelled.empty() ? intended : labelled, k_limits.line_bytes),
+          !labelled.empty() || contains_any(intended, {"Next", "next step"})};
 }
 
 // Whether a reply ends by asking for a credential, which the answer will then hold with no name beside it.

@@ -103,7 +103,8 @@ inline bool add_to_trail(Digest& digest, std::string_view text, Circumstances ho
   const bool goes_on = prose::is_continuation(text) && (how.answers.empty() || !has_request);
   digest.continues = digest.continues || (goes_on && !has_request && !digest.did_work());
 
-  Prompt prompt{.kind = detail::kind_of_prompt(text, how, has_request),
+  Prompt prompt{.kind = detail::kind_of_prompt(
+                    text, how, has_request || (goal != nullptr && !contains(text, " ") && is_ascii(text[0]))),
                 .text = prose::condense(text, k_limits.prompt_bytes),
                 .answers = std::move(how.answers),
                 .anchor = cut(how.anchor, k_limits.title_bytes),
@@ -128,7 +129,7 @@ inline bool add_to_trail(Digest& digest, std::string_view text, Circumstances ho
     std::erase_if(digest.constraints, [&](const Constraint& known) { return known.text == rule; });
     digest.constraints.push_back({rule, digest.step});
   }
-  const bool overrules = how.corrects || prose::is_refusal(text) || (prompt.kind == Prompt::Kind::request && !goes_on);
+  const bool overrules = how.corrects || prose::is_refusal(text) || prompt.opens_task;
   const auto repeated = std::ranges::find_if(digest.prompts, [&](const Prompt& known) {
     return known.text == prompt.text && known.answers == prompt.answers;
   });

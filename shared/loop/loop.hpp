@@ -203,7 +203,10 @@ class Loop {
       text = briefing.after_compaction(digest);
     } else if (source == "fork" || (source == "resume" && digest.goal() != nullptr)) {
       text = briefing.on_resume(digest);
-      digest.offered = source == "fork" ? briefing.offered() : digest.offered;
+      if (source == "fork") {
+        digest.offered = briefing.offered();
+        digest.offer_withheld = true;
+      }
     } else {
       // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
       const bool returning = source != "clear" && digest.is_unfinished() && !digest.is_closed();

@@ -67,7 +67,8 @@ def test_a_diagnosis_waits_but_does_not_displace_begun_work(sandbox, repo):
     assert missing_facts(next_brief(sandbox, repo)) == []
 
 
-@pytest.mark.parametrize("paste", ["# database settings\nsize = 5\n" * 100, "## Log\n\n" + "a line of it\n\n" * 200])
+@pytest.mark.parametrize("paste", ["# database settings\nsize = 5\n" * 100, "## Log\n\n" + "a line of it\n\n" * 200],
+                         ids=["config", "document"])
 def test_the_request_after_a_paste_is_kept(sandbox, repo, paste):
     assert "fix the leak" in started(sandbox, repo).prompt(f"{paste}\nfix the leak in db/pool.py").compact()
 
