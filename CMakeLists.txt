@@ -36,7 +36,7 @@ add_custom_command(
   VERBATIM)
 set_source_files_properties("${PROJECT_BINARY_DIR}/templates.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(rch_setup STATIC ${setup_sources} "${PROJECT_BINARY_DIR}/templates.cpp")
-target_link_libraries(rch_setup PUBLIC rch_hosts dep_utf8proc dep_dtl)
+target_link_libraries(rch_setup PUBLIC rch_hosts dep_utf8proc dep_dtl dep_mbedtls)
 
 add_library(rch_installer STATIC ${installer_sources})
 target_compile_definitions(rch_installer PUBLIC RCH_VERSION="${PROJECT_VERSION}")

@@ -91,3 +91,18 @@ else()
   rch_compiled_dependency(utf8proc "${utf8proc_dir}/utf8proc.c")
   target_include_directories(dep_utf8proc SYSTEM PUBLIC "${utf8proc_dir}")
 endif()
+
+# For SHA-256 alone, which is two of its sources.
+find_path(RCH_mbedtls_INCLUDE mbedtls/sha256.h)
+find_library(RCH_mbedtls_LIBRARY libmbedcrypto.a)
+if(RCH_mbedtls_INCLUDE AND RCH_mbedtls_LIBRARY)
+  add_library(dep_mbedtls INTERFACE)
+  target_include_directories(dep_mbedtls SYSTEM INTERFACE "${RCH_mbedtls_INCLUDE}")
+  target_link_libraries(dep_mbedtls INTERFACE "${RCH_mbedtls_LIBRARY}")
+else()
+  rch_unpack(mbedtls DEBIAN URL https://api.github.com/repos/Mbed-TLS/mbedtls/tarball/v2.28.3
+             SHA256 3b4953aa55a681e084d31892d9904cc5328d6b4958ea57b90ae4b4f94ae69a8d)
+  rch_compiled_dependency(mbedtls "${mbedtls_dir}/library/sha256.c")
+  target_sources(dep_mbedtls PRIVATE "${mbedtls_dir}/library/platform_util.c")
+  target_include_directories(dep_mbedtls SYSTEM PUBLIC "${mbedtls_dir}/include")
+endif()

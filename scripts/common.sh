@@ -54,6 +54,7 @@ need_build_tools() {
   want_library libutf8proc-dev utf8proc.h
   want_library libcli11-dev CLI/CLI.hpp
   want_library libdtl-dev dtl/dtl.hpp
+  want_library libmbedtls-dev mbedtls/sha256.h
 }
 
 is_root() { [ "$(id -u)" -eq 0 ]; }

@@ -58,6 +58,8 @@ void add_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes
   const std::optional<BlockSpan> old = find_block(file.text, part, block);
   if (old) {
     erase_later_blocks(file.text, old->begin, part, block);
+  } else if (block.without_unmarked) {
+    file.text = block.without_unmarked(file.text);
   }
   MarkedBlock::Placement placed =
       block.place ? block.place(file.text) : MarkedBlock::Placement{file.text.size(), block.body};
@@ -82,6 +84,7 @@ void remove_block(TextFile& file, const Part& part, const MarkedBlock& block, No
   const std::optional<BlockSpan> span = find_block(file.text, part, block);
   const auto note = notes.extract(gap_note(part));
   if (!span) {
+    file.text = block.without_unmarked ? block.without_unmarked(file.text) : file.text;
     return;
   }
   erase_later_blocks(file.text, span->begin, part, block);

@@ -37,11 +37,13 @@ class Inspector {
       add(Level::warning, "REPO_CONTEXT_HOOKS_DISABLE", "it is set, so an agent started from this shell runs no hook",
           "unset REPO_CONTEXT_HOOKS_DISABLE");
     }
-    for (const std::string& step : health_.installed ? health_.target.plan.steps : Strings()) {
-      add(Level::warning, platform.id, "a step may be left to you", step);
-    }
     if (platform.check) {
       std::ranges::move(platform.check(site), std::back_inserter(health_.findings));
+    }
+    for (const std::string& step : health_.installed ? health_.target.plan.steps : Strings()) {
+      if (std::ranges::count(health_.findings, step, &Finding::fix) == 0) {
+        add(Level::warning, platform.id, "a step may be left to you", step);
+      }
     }
     return std::move(health_);
   }

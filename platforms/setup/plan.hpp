@@ -61,6 +61,8 @@ struct MarkedBlock {
   // Instead of `body`, where the place or the wording depends on the file (YAML, or near the top of Markdown). It is
   // given the text without the block, and may throw Failure.
   std::function<Placement(std::string_view text)> place;
+  // For a file that its host may write anew without comments: the text less what is ours. Used if there is no block.
+  std::function<std::string(std::string_view text)> without_unmarked;
 };
 
 enum class Scope : uint8_t {
