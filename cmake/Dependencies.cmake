@@ -88,7 +88,7 @@ if(RCH_utf8proc_INCLUDE AND RCH_utf8proc_LIBRARY)
 else()
   rch_unpack(utf8proc DEBIAN URL ${github}/JuliaStrings/utf8proc/archive/refs/tags/v2.8.0.tar.gz
              SHA256 a0a60a79fe6f6d54e7d411facbfcc867a6e198608f2cd992490e46f04b1bcecc)
-  rch_compiled_dependency(utf8proc "${utf8proc_dir}/utf8proc.c")
+  rch_compiled_dependency(utf8proc "${utf8proc_dir}/utf8proc.c" -Os)
   target_include_directories(dep_utf8proc SYSTEM PUBLIC "${utf8proc_dir}")
 endif()
 
@@ -102,7 +102,7 @@ if(RCH_mbedtls_INCLUDE AND RCH_mbedtls_LIBRARY)
 else()
   rch_unpack(mbedtls DEBIAN URL https://api.github.com/repos/Mbed-TLS/mbedtls/tarball/v2.28.3
              SHA256 3b4953aa55a681e084d31892d9904cc5328d6b4958ea57b90ae4b4f94ae69a8d)
-  rch_compiled_dependency(mbedtls "${mbedtls_dir}/library/sha256.c")
+  rch_compiled_dependency(mbedtls "${mbedtls_dir}/library/sha256.c" -Os)
   target_sources(dep_mbedtls PRIVATE "${mbedtls_dir}/library/platform_util.c")
   target_include_directories(dep_mbedtls SYSTEM PUBLIC "${mbedtls_dir}/include")
 endif()
