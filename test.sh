@@ -26,6 +26,7 @@ fi
 if has apt-get; then
   pytest=(/usr/bin/python3 -m pytest)
   include=/usr/include
+  need python3-yaml pyyaml /usr/bin/python3 -c 'import yaml'
 else
   pytest=(pytest)
   include=$(brew --prefix 2>/dev/null || echo /usr)/include

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/lint.sh [TARGET]
-# Checks all C++, shell and Python. With a CMake target, such as rch_hosts or unit_tests, clang-tidy checks that alone.
+# Checks all C++, shell, Python and JavaScript. With a CMake target, such as rch_hosts or unit_tests, clang-tidy checks that alone.
 set -euo pipefail
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
@@ -36,6 +36,7 @@ step shellcheck
 on_files '*.sh .ci/run' shellcheck --external-sources || status=1
 step flake8
 on_files '*.py' flake8 || status=1
+scripts/lint-plugins.sh || status=1
 
 # The unity units, not each source: parsing the core and its libraries is most of clang-tidy's time.
 step clang-tidy

@@ -89,7 +89,7 @@ class EntryEditor {
     } else if (present == nullptr && entry.kind == EntryKind::element) {
       note_added(entry);
       create(entry.path, {.kind = NodeKind::array, .items = {entry_value(entry)}});
-    } else if (present != nullptr) {
+    } else if (present != nullptr && (entry.kind == EntryKind::element || !present->items.empty())) {
       add_element(entry, *present);
     }
   }

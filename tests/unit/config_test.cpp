@@ -103,6 +103,7 @@ TEST_CASE("an allowlist is added to, never made") {
   CHECK(round_trip(part, "{}") == "{}");
   CHECK(round_trip(part, "{allow: ['a']}") == R"({allow: ['a', "x"]})");
   CHECK(round_trip(part, "{allow: ['x']}") == "{allow: ['x']}");
+  CHECK(round_trip(part, "{allow: []}") == "{allow: []}");
 }
 
 TEST_CASE("each dialect accepts its own syntax and no more") {
