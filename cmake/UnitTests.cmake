@@ -9,7 +9,7 @@ if(TARGET Catch2::Catch2WithMain)
   target_link_libraries(dep_catch INTERFACE Catch2::Catch2WithMain)
 else()
   file(CONFIGURE OUTPUT deps/catch.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
-  rch_compiled_dependency(catch "${PROJECT_BINARY_DIR}/deps/catch.cpp")
+  rch_compiled_dependency(catch "${PROJECT_BINARY_DIR}/deps/catch.cpp" -O0)
   target_link_libraries(dep_catch PUBLIC Catch2::Catch2)
 endif()
 

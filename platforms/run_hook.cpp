@@ -63,8 +63,9 @@ class HookRun {
     } catch (const std::exception& failure) {
       context_.report(failure.what());
     }
-    event_.brief_bytes = call->hook == Hook::pre_compact ? 0 : static_cast<int64_t>(text.size());
-    os::print(host.encode(*call, text));
+    const std::string reply = host.encode(*call, text);
+    event_.brief_bytes = call->hook == Hook::pre_compact || reply.empty() ? 0 : static_cast<int64_t>(text.size());
+    os::print(reply);
   }
 
   void log() {

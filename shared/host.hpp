@@ -37,6 +37,8 @@ struct HostTraits {
   bool process_per_session = true;
   // The prompt hook carries the user's words, because no transcript does.
   bool reads_prompts = false;
+  // A command that two settings files hold is run twice.
+  bool runs_duplicates = false;
   // The variables, if any, that name the session and the host's process to the agent's own shell.
   std::string_view session_variable;
   std::string_view pid_variable;

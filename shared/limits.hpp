@@ -61,6 +61,8 @@ struct Limits {
   size_t brief_default = 8000;
   size_t brief_most = 9500;
   size_t brief_essentials = 2000;
+  size_t lovable_knowledge = 10000;  // Characters in one field.
+  int64_t ollama_context = 4096;     // Tokens: the smallest of Ollama's defaults.
 
   // Waits. A host allows SessionEnd about a second in all.
   Millis payload_wait{2000};

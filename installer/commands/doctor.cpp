@@ -43,7 +43,8 @@ Findings hook_history(const PlatformHealth& health, const Events& events) {
       return path::name(HookCommand::parse(command).value_or(HookCommand()).program) == hook;
     };
     const auto last = std::find_if(events.rbegin(), events.rend(), [&](const LoggedEvent& event) {
-      return event.event == hook && event.host == health.target.platform.id;
+      const Platform& platform = health.target.platform;
+      return event.event == hook && !event.host.empty() && is_any(event.host, {platform.id, platform.also_runs_as});
     });
     if (last != events.rend()) {
       const std::string fired = "last fired " + age(last->at, site.context.now);

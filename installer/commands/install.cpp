@@ -21,6 +21,11 @@ int run_install(Context& context, const Arguments& arguments) {
   if (arguments.has("--no-telemetry")) {
     site.choices["--no-telemetry"] = "";
   }
+  site.model = arguments.value("--model");
+  if (arguments.has("--model") &&
+      (site.model.empty() || std::ranges::count(arguments.values("--platform"), "ollama") == 0)) {
+    throw UsageError("--model takes a model's name, and needs --platform ollama");
+  }
   require_hook_programs(site);
   std::vector<Target> targets;
   for (const Platform* platform : platforms_to_install(site, arguments)) {
@@ -51,6 +56,9 @@ Command install_command() {
   command.options.insert(
       command.options.end(),
       {{.name = "--force", .help = "Replace files of ours that you have edited", .excludes = "--dry-run"},
+       {.name = "--model",
+        .value = "NAME",
+        .help = "For ollama: the model to build on (default: as before, or llama3.2)"},
        {.name = "--no-telemetry", .help = "Keep no local log of hook runs (nothing is ever sent)"},
        // The Python tool accepts these two, and they change nothing there either.
        {.name = "--skip-repo-hooks"},

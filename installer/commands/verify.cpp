@@ -73,8 +73,13 @@ std::string verdict_text(const Verdict& verdict) {
   const Rehearsal& rehearsal = verdict.health.rehearsal;
   std::string out;
   if (!rehearsal.brief.empty()) {
-    out += format("Played an interrupted bug fix through the hooks of {}. The next session is told:\n\n",
-                  platform.display_name);
+    out += platform.script
+               ? format("Played an interrupted bug fix through the hooks of {}. The next session is told:\n\n",
+                        platform.display_name)
+               : format(
+                     "{} runs no hooks, and was not started. Checked its files here, then exported the handoff of an\n"
+                     "interrupted bug fix in a scratch repository. That export tells the model:\n\n",
+                     platform.display_name);
     for (const std::string_view line : split(rehearsal.brief, '\n')) {
       out += format("  |{}{}\n", line.empty() ? "" : " ", printable(line));
     }

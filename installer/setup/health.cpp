@@ -78,6 +78,12 @@ class Inspector {
       health_.installed = health_.installed || (owners.empty() && held && part.name != "skill");
       if (std::holds_alternative<OwnedFile>(part.content) && bytes && !held) {
         add(Level::warning, part.path, "it differs from ours", "keep it, or install again with --force");
+      } else if (part.scope == Scope::repo && !recorded && !held && health_.target.platform.script) {
+        // The hooks serve every folder, so they work without it.
+        add(Level::warning, part.path, part.name + " not installed in this repository",
+            reinstall_advice(health_.target));
+      } else if (recorded && !held && bytes && std::holds_alternative<MarkedBlock>(part.content)) {
+        add_repairable(Level::missing, part, "the file has been rewritten since install, and our block is gone");
       } else {
         compare(part, bytes, notes, held);
       }
@@ -108,7 +114,8 @@ class Inspector {
     } else if (!repeated.empty()) {
       add_repairable(Level::invalid, part, "duplicate hooks for " + join(repeated, ", "));
     } else {
-      add_repairable(Level::warning, part, "it is not what this version would write here");
+      add_repairable(Level::warning, part,
+                     part.when_outdated.empty() ? "it is not what this version would write here" : part.when_outdated);
     }
   }
 
@@ -152,7 +159,8 @@ PlatformHealth inspect(const Platform& platform, const Site& site, const Install
 }
 
 void try_out(PlatformHealth& health) {
-  if (!health.installed || !health.target.platform.script) {
+  const Platform& platform = health.target.platform;
+  if (!health.installed || !(platform.script || platform.read_export)) {
     return;
   }
   try {
@@ -161,7 +169,10 @@ void try_out(PlatformHealth& health) {
     health.rehearsal.findings.push_back({Level::invalid, "trial run", failure.what(), "correct that, and try again"});
   }
   if (health.rehearsal.findings.empty()) {
-    health.findings.push_back({Level::ok, "trial run", "the installed hooks saved and restored a sample task", ""});
+    health.findings.push_back({Level::ok, "trial run",
+                               platform.script ? "the installed hooks saved and restored a sample task"
+                                               : "a sample handoff was exported and read back",
+                               ""});
   } else if (passes(health.findings)) {  // Otherwise they only repeat the cause.
     std::ranges::copy(health.rehearsal.findings, std::back_inserter(health.findings));
   }

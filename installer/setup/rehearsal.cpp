@@ -3,6 +3,8 @@
 #include "installer/os.hpp"
 #include "installer/setup/health.hpp"
 #include "installer/setup/part.hpp"
+#include "shared/digest/fold.hpp"
+#include "shared/entry/handoff.hpp"
 #include "shared/state/event_log.hpp"
 
 namespace rch {
@@ -166,16 +168,49 @@ class Player {
   Rehearsal result_;
 };
 
+// A host without hooks gets the story as it would in life: from the handoff that another agent shared.
+Rehearsal rehearse_export(const Target& target, const Stage& stage) {
+  const std::string home = "HOME=" + stage.home;
+  Context context{.environment = {home}, .now = target.site.context.now};
+  const Workspace workspace = Workspace::find(context, stage.repo);
+  Digest digest{.key = "sample", .task = "sample", .host = "claude", .branch = "main", .updated = context.now};
+  Fold fold(digest, workspace);
+  fold.prompt(k_story.prompt());
+  fold.plan({{std::string(k_story.plan_item)}});
+  fold.edit(k_story.file);
+  fold.command(k_story.command, true, k_story.output());
+  fold.reply(k_story.reply());
+  fold.finish();
+  os::append_private(workspace.file("specs/handoffs/sample.md"), handoff::from_digest(digest).render()).check();
+
+  const Target staged = target_for(target.platform, {context, target.site.program, workspace.root});
+  Rehearsal result{.brief = exported_text(staged)};
+  for (const auto& [name, text] : k_story_facts) {
+    result.facts.push_back({.name = std::string(name), .found = contains(result.brief, text)});
+    if (!result.facts.back().found) {
+      result.findings.push_back(
+          {Finding::Level::invalid, "brief", format("it lacks the {}", name), reinstall_advice(target)});
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
+std::string exported_text(const Target& target) {
+  const Part& part = target.plan.parts.front();
+  config::Notes unused;
+  return target.platform.read_export(decode_text(with_part(part, target.read(part), unused).value_or("")).text).value();
+}
+
 Rehearsal rehearse(const Target& target) {
-  if (!target.platform.script) {
+  if (!target.platform.script && !target.platform.read_export) {
     return {};
   }
   const std::string temporary(target.site.context.env("TMPDIR"));
   const os::ScratchFolder scratch(path::is_absolute(temporary) && os::is_folder(temporary) ? temporary : "/tmp");
   const Stage stage = build_stage(target.site, scratch.path());
-  return Player(target, stage).play();
+  return target.platform.script ? Player(target, stage).play() : rehearse_export(target, stage);
 }
 
 }  // namespace rch

@@ -20,7 +20,10 @@ struct Rehearsal {
   Seconds last_logged = 0;  // The last run in the scratch repository's event log.
 };
 
-// Nothing is played for a host without a script.
+// For a host without hooks, the story is exported and read back instead.
 Rehearsal rehearse(const Target& target);
+
+// What the model of a host without hooks would be told if it were installed now. Writes nothing.
+std::string exported_text(const Target& target);
 
 }  // namespace rch

@@ -29,7 +29,7 @@ struct JsonEntry {
     // Appended to the array at `path`. If `value` holds a hook command of ours, directly or in a "hooks" list, any
     // such command already there is updated in place, whatever its prefix. Other values are matched by equality.
     element,
-    // The same, but only if the array exists: for an allowlist, which would shut others out if we made it.
+    // The same, but only if the array has an element: for an allowlist, which would shut others out if we made it.
     element_if_listed,
     // Set at `path`. A boolean, number or null that was there comes back at uninstall. Any other value is replaced
     // only if a key in `path` is the product's name.
@@ -82,6 +82,8 @@ struct Part {
   std::function<Status(std::string_view text, const std::string& path)> validate;
   // The shell commands of ours that `text`, as installed, runs for a host's event. JsonEntries need none.
   std::function<Strings(std::string_view text, std::string_view event)> commands;
+  // What `doctor` says when the file holds another text for this part. Empty: that another version wrote it.
+  std::string when_outdated;
 };
 
 struct Plan {

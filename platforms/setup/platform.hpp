@@ -18,10 +18,11 @@ struct Platform {
   std::string support_tier;  // "native" if hooks both save and restore, else "partial".
   Strings install_surfaces;
   std::string summary;
-  std::string saves;      // What is saved, and when.
-  std::string restores;   // When it comes back.
-  std::string user_step;  // What the user must still do; empty for nothing.
-  std::string proven_on;  // The real host's version that the tests drive; empty if built from its documents.
+  std::string saves;         // What is saved, and when.
+  std::string restores;      // When it comes back.
+  std::string user_step;     // What the user must still do; empty for nothing.
+  std::string proven_on;     // The real host's version that the tests drive; empty if built from its documents.
+  std::string also_runs_as;  // Another platform whose hooks it installs, and under whose id they are logged.
 
   std::function<bool(const Site&)> is_present;
   // Reads what it needs, and writes nothing.
@@ -30,6 +31,8 @@ struct Platform {
   std::function<Findings(const Site&)> check;
   // Absent for a host without hooks.
   std::function<Script(const Stage&)> script;
+  // For a host without hooks: what its model gets from the plan's first file, or why the host would refuse the file.
+  std::function<Result<std::string>(std::string_view text)> read_export;
 };
 
 // In listing order.

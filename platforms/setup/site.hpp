@@ -22,6 +22,7 @@ struct Site {
   std::string program;  // The running `repo-context-hooks`.
   std::string repo;     // The repository's root, or the given folder outside git.
   Choices choices;
+  std::string model;  // `install --model`. It belongs to one repository, so the Modelfile remembers it.
 
   // `Context::folder`, but a Failure if it cannot be told.
   std::string folder(std::string_view variable, std::string_view below_home) const;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "shared/brief/composer.hpp"
+#include "shared/digest/prose.hpp"
 #include "shared/entry/handoff.hpp"
 
 namespace rch::brief {

@@ -181,6 +181,14 @@ class Fold {
     }
   }
 
+  // A tool ran whose outcome the host does not tell. Git is later asked what it changed.
+  void may_have_written() { digest_.shell_write_step = ++digest_.step; }
+  // For hosts that report the end of a turn apart from its reply.
+  void end_turn() {
+    ++digest_.step;
+    digest_.mid_turn = false;
+  }
+
   // Cleans and bounds what is still raw. The digest may be stored only after this.
   void finish() {
     if (!changed()) {

@@ -72,7 +72,8 @@ class Loop {
     // Drift is measured from the last save, so starting must not move that mark.
     update(session, false);
     digest.process = host_process(call_.pid);
-    if (!traits_.briefs_at_start || traits_.repeats_brief) {
+    // A start that the host does not wait for may arrive after the first prompt, which has had its brief.
+    if (!traits_.briefs_at_start || (traits_.repeats_brief && !digest.mid_turn)) {
       // A brief that compaction left due holds more than a resumed session's.
       digest.brief_due =
           digest.brief_due.empty() ? (call_.source.empty() ? "startup" : event_.source) : digest.brief_due;
@@ -87,7 +88,7 @@ class Loop {
   bool is_echo(Digest& digest, const std::string& event) const {
     constexpr Seconds k_same_event = 5;
     const std::string previous = std::exchange(digest.briefed, format("{} {}", event, call_.wiring));
-    if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event && previous != digest.briefed &&
+    if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event && (previous != digest.briefed || traits_.runs_duplicates) &&
         previous.starts_with(event + " ")) {
       digest.briefed = previous;
       return true;
