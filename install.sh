@@ -20,6 +20,7 @@ Flags of `repo-context-hooks install`:
   --also-repo-hooks   Also wire the repository in the current folder
   --repo-root DIR     Take DIR as that repository
   --force             Replace files of ours that you have edited
+  --model NAME        For ollama: the model to build on
   --no-telemetry      Keep no local log of hook runs
   --dry-run           Install the programs, but only show how the hosts' settings would change
   --json              Report as JSON; progress goes to standard error
@@ -40,14 +41,16 @@ install_flags=()
 verify_flags=()
 while [ $# -gt 0 ]; do
   case $1 in
-    --prefix=* | --platform=* | --repo-root=*)
+    --prefix=* | --platform=* | --repo-root=* | --model=*)
       set -- "${1%%=*}" "${1#*=}" "${@:2}"
       continue
       ;;
-    --prefix | --platform | --repo-root)
+    --prefix | --platform | --repo-root | --model)
       case ${2-} in '' | --*) usage_error "$1 needs a value" ;; esac
       if [ "$1" = --prefix ]; then
         prefix=$2
+      elif [ "$1" = --model ]; then
+        install_flags+=("$1" "$2")
       else
         install_flags+=("$1" "$2")
         verify_flags+=("$1" "$2")

@@ -92,7 +92,7 @@ void remove_block(TextFile& file, const Part& part, const MarkedBlock& block, No
   const std::string line_end = file.with_line_ends("\n");
   const std::string gap = note && span->begin == file.text.size() ? note.mapped() : line_end;
   const std::string_view before = std::string_view(file.text).substr(0, span->begin);
-  const bool after_blank_line = before.ends_with(line_end + line_end);
+  const bool after_blank_line = before.ends_with("\n\n") || before.ends_with("\n\r\n");
   if (note && !note.mapped().empty() && after_blank_line && before.ends_with(gap)) {
     file.text.erase(span->begin - gap.size(), gap.size());
   }
