@@ -88,8 +88,8 @@ class Loop {
   bool is_echo(Digest& digest, const std::string& event) const {
     constexpr Seconds k_same_event = 5;
     const std::string previous = std::exchange(digest.briefed, format("{} {}", event, call_.wiring));
-    if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event && (previous != digest.briefed || traits_.runs_duplicates) &&
-        previous.starts_with(event + " ")) {
+    if (context_.now - std::exchange(digest.briefed_at, context_.now) <= k_same_event &&
+        (previous != digest.briefed || traits_.runs_duplicates) && previous.starts_with(event + " ")) {
       digest.briefed = previous;
       return true;
     }
