@@ -22,6 +22,7 @@ struct Limits {
   size_t state_file = 4 * k_mib;
   size_t git_output = 4 * k_mib;
   size_t json_depth = 256;
+  size_t toml_key_parts = 32;
   size_t secret_patterns = 64;
 
   // How much of one long string is looked at: this much from its start and as much from its end.

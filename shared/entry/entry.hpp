@@ -68,7 +68,8 @@ struct Entry {
   static Result<Entry> parse(std::string_view text, std::string_view name) {
     const markdown::FrontMatter front = markdown::split_front_matter(text);
     if (front.fence != '+') {
-      return trim(text).starts_with('+') && !trim(text).starts_with("+ ")
+      std::string_view rest = trim(text);
+      return is_any(trim(take_until(rest, '\n')), {"+", "++", "+++"})
                  ? Result<Entry>(Error{format("{}:1: the front matter has no closing +++", name)})
                  : Entry{.body = std::string(trim(front.body))};
     }

@@ -137,7 +137,9 @@ inline Digest to_digest(const Entry& entry, const Workspace& workspace) {
     if (block.kind == markdown::Kind::html) {
       continue;
     }
-    const std::string line = cut_line(markdown::without_block_escape(block.text), k_limits.prompt_bytes);
+    // Text after a task box opens no block, so it was written with no escape.
+    const std::string line =
+        cut_line(block.task != 0 ? block.text : markdown::without_block_escape(block.text), k_limits.prompt_bytes);
     std::string_view text = line;
     const auto under = [&](std::string_view title) { return markdown::is_titled(heading, title); };
     if (under("Plan")) {

@@ -62,21 +62,25 @@ struct Span {
 
 // Nothing if the document has neither marker. Markers in a code block are only text.
 inline Result<std::optional<Span>> find(std::string_view document, const View& view) {
-  std::vector<markdown::Block> blocks;
+  const size_t first_fence = std::min(document.find("```"), document.find("~~~"));
+  std::optional<std::vector<markdown::Block>> blocks;
+  const auto is_quoted = [&](size_t at) {
+    if (!blocks) {
+      blocks = markdown::outline(document);
+    }
+    const auto block = std::ranges::upper_bound(*blocks, at, {}, &markdown::Block::end);
+    return block != blocks->end() && block->kind == markdown::Kind::code && block->begin <= at;
+  };
   const auto places = [&](std::string_view marker) {
     std::vector<size_t> found;
-    for (size_t at = 0; (at = document.find(marker, at)) != k_npos; ++at) {
+    for (size_t at = 0; (at = document.find(marker, at)) != k_npos;) {
       const size_t line = document.rfind('\n', at) + 1;
-      const std::string_view before = document.substr(0, at);
-      if (blocks.empty() && (line != at || contains(before, "```") || contains(before, "~~~"))) {
-        blocks = markdown::outline(document);
-      }
-      const bool quoted = std::ranges::any_of(blocks, [&](const markdown::Block& block) {
-        return block.kind == markdown::Kind::code && block.begin <= at && at < block.end;
-      });
-      if (!quoted && trim(document.substr(line, document.find('\n', at) - line)) == marker) {
+      const size_t line_end = std::min(document.find('\n', at), document.size());
+      if (trim(document.substr(line, line_end - line)) == marker &&
+          ((line == at && at < first_fence) || !is_quoted(at))) {
         found.push_back(line);
       }
+      at = line_end;
     }
     return found;
   };
@@ -91,8 +95,9 @@ inline Result<std::optional<Span>> find(std::string_view document, const View& v
   return std::optional(Span{document.find('\n', starts[0]) + 1, ends[0]});
 }
 
-// Adds an empty view right under its heading, and that heading at the end if there is none.
-inline Span insert(TextFile& file, const View& view) {
+// Adds an empty view right under its heading, and that heading at the end if there is none. Adds nothing where a
+// code fence that is never closed would swallow it: it could not be found again, and each hook would add another.
+inline std::optional<Span> insert(TextFile& file, const View& view) {
   std::string& text = file.text;
   const std::vector<markdown::Block> blocks = markdown::outline(text);
   const auto heading = std::ranges::find_if(
@@ -101,8 +106,13 @@ inline Span insert(TextFile& file, const View& view) {
   const std::string opening =
       file.with_line_ends(format("{}\n{}{}\n", at == 0 || text[at - 1] == '\n' ? "" : "\n",
                                  heading == blocks.end() ? format("## {}\n\n", view.heading) : "", view.start));
-  text.insert(at, opening + file.with_line_ends(format("{}\n", view.end)));
-  return {at + opening.size(), at + opening.size()};
+  const std::string added = opening + file.with_line_ends(format("{}\n", view.end));
+  text.insert(at, added);
+  const std::optional<Span> span = find(text, view).value_or({});
+  if (!span) {
+    text.erase(at, added.size());
+  }
+  return span;
 }
 
 // Replaces the generated lines and any conflict marks. A line that a person put between the markers stays.
@@ -116,6 +126,20 @@ inline void fill(TextFile& file, Span span, std::string_view generated) {
     }
   }
   file.text.replace(span.begin, span.end - span.begin, content);
+}
+
+// Makes a view hold `generated`. One that is absent is added, unless it would be empty.
+inline Status rewrite(TextFile& file, const View& view, std::string_view generated) {
+  const Result<std::optional<Span>> found = find(file.text, view);
+  if (!found || (!found.value() && generated.empty())) {
+    return found ? Status() : found.error();
+  }
+  const std::optional<Span> span = found.value() ? found.value() : insert(file, view);
+  if (!span) {
+    return Error{format("{}: \"{}\" would be inside a code block; close its fence", k_memory_file, view.heading)};
+  }
+  fill(file, *span, generated);
+  return {};
 }
 
 // Whether the settings let views be rewritten on this branch. Rewriting on one branch only keeps pull requests
@@ -145,10 +169,7 @@ inline Result<Change> refresh(Context& context, const Workspace& workspace, cons
       }
       const std::optional<Span>& span = found.value();
       if (kept || (span && has_conflict(std::string_view(file.text).substr(span->begin, span->end - span->begin)))) {
-        const std::string generated = render(view.topic, catalog.shelf(view.topic, true).cards);
-        if (span || !generated.empty()) {
-          fill(file, span ? *span : insert(file, view), generated);
-        }
+        context.tolerate(rewrite(file, view, render(view.topic, catalog.shelf(view.topic, true).cards)));
       }
     }
   });

@@ -27,7 +27,7 @@ class LineReader {
         begin_ += line_end + 1;
         searched_ = 0;
         offset_ = read_to_ - (end_ - begin_);
-        if (!std::exchange(skipping, false)) {
+        if (!std::exchange(skipping, false) && line_end <= longest_) {
           return held.substr(0, line_end);
         }
         ++skipped_;

@@ -42,12 +42,11 @@ inline Charset guess_charset(std::string_view bytes) {
     invalid += next.valid ? 0 : 1;
     i += next.size;
   }
-  return invalid > valid ? Charset::latin1 : Charset::utf8;
+  return invalid > valid && !bytes.starts_with("\xEF\xBB\xBF") ? Charset::latin1 : Charset::utf8;
 }
 
 // Windows-1252, which is what "Latin-1" files really hold, differs from it in these 32 bytes.
-inline constexpr std::u16string_view k_windows_1252 =
-    u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+inline constexpr std::u16string_view k_windows_1252 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
 
 inline std::string from_utf16(std::string_view bytes, bool little) {
   const auto unit = [&](size_t i) -> char32_t {
@@ -100,8 +99,8 @@ inline TextFile decode_text(std::string_view bytes) {
   }
   file.bom = file.text.starts_with("\xEF\xBB\xBF");
   file.text.erase(0, file.bom ? 3 : 0);
-  const size_t line_end = file.text.find('\n');
-  file.crlf = line_end != k_npos && line_end > 0 && file.text[line_end - 1] == '\r';
+  const size_t line_end = std::min(file.text.find('\n'), file.text.size());
+  file.crlf = line_end > 0 && file.text[line_end - 1] == '\r';
   return file;
 }
 

@@ -22,10 +22,12 @@ enum class Kind : uint8_t { absent, null, boolean, number, string, array, object
 
 // Resolves the escapes in the body of a JSON string. A lone surrogate becomes U+FFFD.
 inline std::string unescape(std::string_view raw) {
-  const auto unit = [](std::string_view text) -> char32_t {
-    const bool whole = text.size() >= 6 && text.starts_with("\\u") && text[2] != '-';
-    return whole ? static_cast<char32_t>(leading_integer(text.substr(2, 4), 16).value_or(k_replacement))
-                 : k_replacement;
+  const auto is_unit = [](std::string_view text) {
+    return text.size() >= 6 && text.starts_with("\\u") &&
+           text.substr(2, 4).find_first_not_of("0123456789abcdefABCDEF") == k_npos;
+  };
+  const auto unit = [&](std::string_view text) {
+    return is_unit(text) ? static_cast<char32_t>(leading_integer(text.substr(2, 4), 16).value_or(0)) : k_replacement;
   };
   std::string out;
   out.reserve(raw.size());
@@ -36,7 +38,7 @@ inline std::string unescape(std::string_view raw) {
     if (raw[1] == 'u') {
       const auto pair = raw.size() > 6 ? from_surrogates(unit(raw), unit(raw.substr(6))) : std::nullopt;
       append_utf8(out, pair.value_or(unit(raw)));
-      used = pair ? 12 : 6;
+      used = pair ? 12 : is_unit(raw) ? 6 : 2;
     } else {
       const size_t named = std::string_view("ntrbf").find(raw[1]);
       out += named == k_npos ? raw[1] : "\n\t\r\b\f"[named];
@@ -108,10 +110,12 @@ class Value {
     }
     const std::string head = unescape(body.substr(0, window));
     const std::string tail = unescape(body.substr(body.size() - window));
-    const size_t head_end = head.find_last_of(" \n");
+    // Escapes shrink, so half of the head is not half of the window. Minified text has only punctuation between words.
+    size_t head_end = head.find_last_of(" \n");
+    head_end = head_end != k_npos && head_end > head.size() / 2 ? head_end : head.find_last_of("\"',;&");
     const size_t line = tail.find('\n');
     const size_t tail_start = std::min(line != k_npos && line < window / 2 ? line : tail.find(' '), tail.size());
-    return head.substr(0, head_end != k_npos && head_end > window / 2 ? head_end : head.size()) + "\n…\n" +
+    return head.substr(0, head_end != k_npos && head_end > head.size() / 2 ? head_end : head.size()) + "\n…\n" +
            tail.substr(tail_start);
   }
 

@@ -126,14 +126,20 @@ class Outliner {
 
   // The source, not md4c's rendering: `a_b_c`, `*.py` and links must come through as they were typed.
   std::string source_text() const {
-    size_t start = first_;
-    while (start > open_.begin && !is_space(document_[start - 1])) {
+    // The first text may come after inline marks and a blank, as in "`` `a` ``", so the search starts at the line.
+    size_t start = document_.find_first_not_of(" \t>#-+*0123456789.)", open_.begin);
+    if (open_.task != 0 && start < first_) {
+      start = document_.find_first_not_of(" \t", start + 3);
+    }
+    start = std::min({start, first_, open_.end});
+    while (start > open_.begin && !is_space(document_[start - 1]) && document_[start - 1] != '>') {
       --start;
     }
     std::string_view source = document_.substr(start, open_.end - start);
     if (open_.kind == Kind::heading) {
-      const size_t marks = source.find_last_not_of("# \t");
-      source = source.substr(0, marks + 1 < source.size() && source[marks + 1] == '#' ? source.size() : marks + 1);
+      source = trim(source);
+      const size_t last = source.find_last_not_of('#');
+      source = last != k_npos && is_space(source[last]) ? source.substr(0, last) : source;
     }
     return one_line(source);
   }
@@ -189,8 +195,9 @@ inline std::string inert_block(std::string_view text) {
   std::string out = inert(text);
   const size_t digits = std::min(out.find_first_not_of("0123456789"), out.size());
   const std::string_view rest = std::string_view(out).substr(digits);
-  if (digits > 0 ? starts_with_any(rest, {". ", ") "})
-                 : starts_with_any(rest, {"#", ">", "<", "[", "-", "+", "* ", "***", "___", "=", "```", "~~~", "\\"})) {
+  const bool is_rule = !rest.empty() && rest.find_first_not_of("*_ ") == k_npos;
+  if (digits > 0 ? starts_with_any(rest, {". ", ") ", "\\"}) || is_any(rest, {".", ")"})
+                 : is_rule || starts_with_any(rest, {"#", ">", "<", "[", "-", "+", "* ", "=", "```", "~~~", "\\"})) {
     out.insert(digits, "\\");
   }
   return out;

@@ -28,15 +28,18 @@ class Deadline {
   Clock::time_point at_;
 };
 
+// Within the years 0 to 9999. A damaged file may hold any number, and arithmetic on it must not overflow.
+constexpr Seconds within_calendar(Seconds time) { return std::clamp<Seconds>(time, -62'167'219'200, 253'402'300'799); }
+
 // "2026-12-25T11:37:55Z"
 inline std::string iso_time(Seconds time) {
-  const std::chrono::sys_seconds point{std::chrono::seconds(time)};
+  const std::chrono::sys_seconds point{std::chrono::seconds(within_calendar(time))};
   const auto day = std::chrono::floor<std::chrono::days>(point);
   const std::chrono::year_month_day date(day);
   const int64_t second = (point - day).count();
   return format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
-                static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), second / 3600,
-                second / 60 % 60, second % 60);
+                static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), second / 3600, second / 60 % 60,
+                second % 60);
 }
 
 // "2026-12-25 11:37 UTC"
@@ -61,7 +64,8 @@ inline Seconds parse_time(std::string_view text) {
     time += field(11, 2) * 3600 + field(14, 2) * 60 + (text.substr(16).starts_with(':') ? field(17, 2) : 0);
     const size_t sign = text.find_first_not_of("0123456789:.", 16);
     if (sign != k_npos && (text[sign] == '+' || text[sign] == '-')) {
-      time += (text[sign] == '+' ? -1 : 1) * (field(sign + 1, 2) * 3600 + field(sign + 4, 2) * 60);
+      const size_t minutes = sign + (text.find(':', sign) == sign + 3 ? 4 : 3);
+      time += (text[sign] == '+' ? -1 : 1) * (field(sign + 1, 2) * 3600 + field(minutes, 2) * 60);
     }
   }
   return time;
@@ -69,12 +73,14 @@ inline Seconds parse_time(std::string_view text) {
 
 // "just now", "5 minutes ago", "3 days ago".
 inline std::string age(Seconds then, Seconds now) {
-  const auto minutes = static_cast<size_t>(std::max<Seconds>(0, now - then) / 60);
+  const auto minutes = static_cast<size_t>(std::max<Seconds>(0, now - within_calendar(then)) / 60);
   if (minutes == 0) {
     return "just now";
   }
   const size_t hours = minutes / 60;
-  return (hours < 2 ? counted(minutes, "minute") : hours < 48 ? counted(hours, "hour") : counted(hours / 24, "day")) +
+  return (hours < 2    ? counted(minutes, "minute")
+          : hours < 48 ? counted(hours, "hour")
+                       : counted(hours / 24, "day")) +
          " ago";
 }
 
