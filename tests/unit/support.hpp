@@ -1,0 +1,42 @@
+// What several unit tests need: seeded text, and a workspace in a scratch folder.
+#pragma once
+
+#include <random>
+
+#include "installer/os.hpp"
+#include "shared/route/workspace.hpp"
+#include "tests/unit/catch.hpp"
+
+namespace rch::test {
+
+inline std::string random_text(std::mt19937& random, const Strings& pieces, size_t most) {
+  std::string text;
+  for (size_t count = random() % (most + 1); count > 0; --count) {
+    text += pieces[random() % pieces.size()];
+  }
+  return text;
+}
+
+inline std::string repeated(std::string_view piece, size_t count) {
+  return join(Strings(count, std::string(piece)), "");
+}
+
+struct Scratch {
+  os::ScratchFolder folder{"/tmp"};
+  Workspace workspace{.root = os::resolve(folder.path()), .state = os::resolve(folder.path()) + "/state"};
+  Context context;
+
+  // Gives the file's absolute path.
+  std::string put(std::string_view name, std::string_view bytes) const {
+    std::string file = workspace.file(name);
+    os::remove_file(file).check();
+    os::write_new(file, bytes, std::nullopt, false, false).check();
+    return file;
+  }
+
+  std::string get(std::string_view name) const {
+    return os::read_file(workspace.file(name), k_limits.document).value().value_or("(absent)");
+  }
+};
+
+}  // namespace rch::test
