@@ -68,6 +68,7 @@ if(RCH_BUILD_TESTS)
   include(cmake/UnitTests.cmake)
   include(cmake/Benchmark.cmake)
 endif()
+include(cmake/Fuzz.cmake)
 
 # One unit that includes every header, so that scripts/lint.sh also sees those that no source includes.
 file(GLOB_RECURSE includes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"

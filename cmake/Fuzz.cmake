@@ -1,0 +1,36 @@
+# The `fuzz` program, which scripts/fuzz.sh builds and runs. It compiles its own copy of the sources that it tests.
+option(RCH_FUZZ "Build the libFuzzer program (needs Clang)" OFF)
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)
+if(NOT RCH_FUZZ)
+  # Never built: it lets scripts/lint.sh see the sources.
+  add_library(fuzz_lint OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+  target_link_libraries(fuzz_lint PRIVATE rch_installer)
+  return()
+endif()
+
+file(GLOB editor_sources CONFIGURE_DEPENDS installer/config/*.cpp)
+list(APPEND editor_sources installer/setup/part.cpp installer/setup/receipt.cpp platforms/setup/site.cpp)
+add_executable(fuzz ${fuzz_sources} ${editor_sources} ${host_sources})
+target_link_libraries(fuzz PRIVATE rch_core)
+
+# Each unit compiles the core again, so there are only three.
+set_target_properties(fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${fuzz_sources} PROPERTIES UNITY_GROUP targets)
+set_source_files_properties(${editor_sources} PROPERTIES UNITY_GROUP editors)
+set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP hosts)
+
+# Only our own branches guide the search. Compared values and stack depths are left out, since addresses leak into
+# them and no two runs would be alike.
+file(CONFIGURE OUTPUT fuzz-unguided.txt CONTENT "src:*/include/*\nsrc:*deps/*\n")
+set(fuzz_coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+target_compile_options(
+  fuzz PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all ${fuzz_coverage} -gline-tables-only
+               -fsanitize-coverage-ignorelist=fuzz-unguided.txt -Wno-deprecated-declarations)
+target_compile_definitions(fuzz PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(fuzz PRIVATE -fsanitize=address,undefined,fuzzer)
+
+# md4c reads untrusted text in C, and is quick to compile.
+target_compile_options(dep_md4c PRIVATE -O1 -fsanitize=address ${fuzz_coverage})
+target_compile_options(dep_simdjson PRIVATE -O1)
+target_compile_options(dep_toml PRIVATE -O1)
