@@ -40,7 +40,7 @@ void fuzz_prose(const std::string& input) {
 
   Strings lines = prose::constraints(text, 3);
   require(lines.size() <= 3, "no more rules than were asked for");
-  lines.push_back(prose::next_step(text));
+  lines.push_back(prose::next_step(text).text);
   lines.push_back(prose::question_in(text, "2"));
   for (const std::string& line : lines) {
     require(line.size() <= k_limits.line_bytes + 1 && is_utf8(line) && !contains(line, "\n"), "one short line", line);

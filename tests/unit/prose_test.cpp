@@ -20,9 +20,9 @@ TEST_CASE("rules are found in prose, not in code or questions") {
 }
 
 TEST_CASE("a labelled next step wins over an intention") {
-  CHECK(prose::next_step("I'll look at it.\n\n**Next steps:**\n1. Add a test\n2. Ship") == "Add a test; Ship");
-  CHECK(prose::next_step("Parsed. I will add the docs.") == "I will add the docs.");
-  CHECK(prose::next_step("Done. I will do more if you want.").empty());
+  CHECK(prose::next_step("I'll look at it.\n\n**Next steps:**\n1. Add a test\n2. Ship").text == "Add a test; Ship");
+  CHECK(prose::next_step("Parsed. I will add the docs.").text == "I will add the docs.");
+  CHECK(prose::next_step("Done. I will do more if you want.").text.empty());
 }
 
 TEST_CASE("a short answer is given its question and the option that it picks") {
