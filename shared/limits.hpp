@@ -38,6 +38,7 @@ struct Limits {
   size_t checks = 8;
   size_t open_calls = 32;
   size_t side_transcripts = 32;
+  size_t history_marks = 64;
   size_t prompt_bytes = 1600;
   size_t trail_prompt_bytes = 400;
   size_t reply_bytes = 1200;

@@ -1,0 +1,68 @@
+#include "platforms/opencode/setup.hpp"
+
+#include "platforms/setup/plugin.hpp"
+#include "shared/util/json_writer.hpp"
+
+namespace rch::opencode {
+namespace {
+
+std::string config_folder(const Site& site) {
+  return path::join(site.folder("XDG_CONFIG_HOME", ".config"), "opencode");
+}
+
+// For the user only: a copy in a repository would hold this machine's paths, and OpenCode would run both.
+Plan install_plan(const Site& site) {
+  const std::string home = config_folder(site);
+  Plan plan{.home = home, .parts = plugin_parts(site, "opencode", format("{}/plugins/{}.js", home, k_product))};
+  plan.parts.push_back(skill_part(site, site.in_home(".agents/skills")));
+  return plan;
+}
+
+Findings check_off_switch(const Site& site) {
+  if (!is_any(lower(site.context.env("OPENCODE_PURE")), {"1", "true"})) {
+    return {};
+  }
+  return {{Finding::Level::warning, "OPENCODE_PURE", "it is set, so OpenCode loads no plugin", "unset OPENCODE_PURE"}};
+}
+
+Script story_script(const Stage& stage) {
+  Strings messages;
+  const auto add = [&](std::string_view role, const std::string& part) {
+    messages.push_back(format(R"({{"info":{{"id":"msg_{}","role":"{}"}},"parts":[{}]}})", messages.size(), role, part));
+  };
+  const auto add_text = [&](std::string_view role, const std::string& text) {
+    add(role, format(R"({{"type":"text","text":{}}})", json::quoted(text)));
+  };
+  const auto add_tool = [&](std::string_view tool, const std::string& state) {
+    add("assistant", format(R"({{"type":"tool","tool":"{}","state":{{"status":"completed",{}}}}})", tool, state));
+  };
+  add_text("user", k_story.prompt());
+  add_tool("todowrite",
+           format(R"("input":{{"todos":[{{"content":{},"status":"pending"}}]}})", json::quoted(k_story.plan_item)));
+  add_tool("edit", format(R"("input":{{"filePath":{}}})", json::quoted(path::join(stage.repo, k_story.file))));
+  add_tool("bash", format(R"("input":{{"command":{}}},"output":{},"metadata":{{"exit":1}})",
+                          json::quoted(k_story.command), json::quoted(k_story.output())));
+  add_text("assistant", k_story.reply());
+  return plugin_script(stage, format("[{}]", join(messages, ",")));
+}
+
+}  // namespace
+
+Platform platform() {
+  return {
+      .id = "opencode",
+      .display_name = "OpenCode",
+      .support_tier = "native",
+      .install_surfaces = {"plugin", "skill"},
+      .summary = "Saves before every model request; restores at start, after compaction and after a crash",
+      .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every step",
+      .restores = "At the start of a session or subagent, after compaction, and after a crash",
+      .proven_on = "1.19.5",
+      .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("opencode"); },
+      .plan = install_plan,
+      .check = check_off_switch,
+      .script = story_script,
+  };
+}
+
+}  // namespace rch::opencode

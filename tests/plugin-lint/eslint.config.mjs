@@ -1,0 +1,7 @@
+// scripts/lint-plugins.sh copies this beside the linters.
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
+];
