@@ -1,0 +1,10 @@
+// OpenClaw's payloads and messages.
+#pragma once
+
+#include "shared/host.hpp"
+
+namespace rch::openclaw {
+
+const Host& host();
+
+}  // namespace rch::openclaw

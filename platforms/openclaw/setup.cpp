@@ -1,0 +1,114 @@
+#include "platforms/openclaw/setup.hpp"
+
+#include "platforms/setup/plugin.hpp"
+#include "platforms/setup/templates.hpp"
+#include "shared/util/json.hpp"
+#include "shared/util/json_writer.hpp"
+
+namespace rch::openclaw {
+namespace {
+
+std::string state_folder(const Site& site) {
+  if (!site.context.env("OPENCLAW_STATE_DIR").empty()) {
+    return site.folder("OPENCLAW_STATE_DIR", "");
+  }
+  return path::join(site.folder("OPENCLAW_HOME", ""), ".openclaw");
+}
+
+std::string config_file(const Site& site) {
+  return site.context.env("OPENCLAW_CONFIG_PATH").empty() ? path::join(state_folder(site), "openclaw.json")
+                                                          : site.folder("OPENCLAW_CONFIG_PATH", "");
+}
+
+// Without conversation access OpenClaw loads the plugin, and silently neither shows it a turn nor takes its brief.
+Plan install_plan(const Site& site) {
+  const std::string id(k_product);
+  const std::string home = state_folder(site);
+  const std::string folder = format("{}/extensions/{}", home, id);
+  const std::string config = config_file(site);
+  Plan plan{.home = home, .parts = plugin_parts(site, "openclaw", folder + "/index.js")};
+  plan.parts.push_back(
+      {.name = "manifest",
+       .path = folder + "/openclaw.plugin.json",
+       .content = OwnedFile{std::string(template_text("platforms/openclaw/templates/openclaw.plugin.json"))}});
+  using enum JsonEntry::Kind;
+  plan.parts.push_back(
+      {.name = "plugin enabled with conversation access",
+       .path = config,
+       .content = JsonEntries{JsonDialect::json5,
+                              {{member, {"plugins", "entries", id, "enabled"}, "true"},
+                               {member, {"plugins", "entries", id, "hooks", "allowConversationAccess"}, "true"},
+                               {element_if_listed, {"plugins", "allow"}, json::quoted(id)}}}});
+  plan.parts.push_back(skill_part(site, path::join(home, "skills")));
+  if (contains(os::read_or_empty(config, k_limits.document), "$include")) {
+    plan.steps.push_back(format("if a file that {} includes sets plugins.allow, add \"{}\" to it", config, id));
+  }
+  return plan;
+}
+
+// Seen only in plain JSON, which is what OpenClaw's own commands write when they set these.
+Findings check_off_switches(const Site& site) {
+  const std::string config = config_file(site);
+  json::Parser parser;
+  const json::Value plugins = parser.parse(os::read_or_empty(config, k_limits.document)).value_or({})["plugins"];
+  Findings findings;
+  const auto report = [&](std::string_view setting) {
+    findings.push_back({Finding::Level::invalid, config, format("{} keeps the plugin from working", setting),
+                        format("change {} in this file", setting)});
+  };
+  if (plugins["enabled"].raw() == "false") {
+    report("plugins.enabled");
+  }
+  for (const json::Value denied : plugins["deny"]) {
+    if (denied == k_product) {
+      report("plugins.deny");
+    }
+  }
+  if (plugins["entries"][k_product]["hooks"]["allowPromptInjection"].raw() == "false") {
+    report("allowPromptInjection");
+  }
+  return findings;
+}
+
+Script story_script(const Stage& stage) {
+  Strings messages;
+  const auto add = [&](std::string_view role, const std::string& part, const std::string& more = "") {
+    messages.push_back(format(R"({{"role":"{}","timestamp":{},"content":[{}]{}}})", role, messages.size(), part, more));
+  };
+  const auto text = [](const std::string& words) {
+    return format(R"({{"type":"text","text":{}}})", json::quoted(words));
+  };
+  const auto add_call = [&](std::string_view tool, const std::string& input, const std::string& result, int status) {
+    add("assistant", format(R"({{"type":"toolCall","id":"{0}","name":"{0}","arguments":{1}}})", tool, input));
+    add("toolResult", text(result), format(R"(,"toolCallId":"{}","details":{{"exitCode":{}}})", tool, status));
+  };
+  add("user", text(k_story.prompt()));
+  add_call("progress_card", format(R"({{"plan":[{{"step":{},"status":"pending"}}]}})", json::quoted(k_story.plan_item)),
+           "Saved.", 0);
+  add_call("edit", format(R"({{"path":{}}})", json::quoted(k_story.file)), "Updated.", 0);
+  add_call("exec", format(R"({{"command":{}}})", json::quoted(k_story.command)), k_story.output(), 1);
+  add("assistant", text(k_story.reply()));
+  return plugin_script(stage, format("[{}]", join(messages, ",")));
+}
+
+}  // namespace
+
+Platform platform() {
+  return {
+      .id = "openclaw",
+      .display_name = "OpenClaw",
+      .support_tier = "native",
+      .install_surfaces = {"plugin", "skill"},
+      .summary = "Saves every message as it is written; restores at start, after compaction and after a crash",
+      .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every message",
+      .restores = "At the start of a session, after compaction or a reset, and after a crash",
+      .user_step = "Restart the Gateway if it is running",
+      .proven_on = "2026.9.6",
+      .is_present = [](const Site& site) { return os::is_folder(state_folder(site)) || site.on_path("openclaw"); },
+      .plan = install_plan,
+      .check = check_off_switches,
+      .script = story_script,
+  };
+}
+
+}  // namespace rch::openclaw

@@ -1,0 +1,51 @@
+"""The continuity loop on the real OpenClaw, judged by what its model is sent. A Gateway is slow to start, so each test
+interrupts the work more than once."""
+import pytest
+
+from hosts import scenario
+from hosts.mocks.base import MAIN, SUMMARY, Reply
+from hosts.openclaw.driver import OpenClaw
+from hosts.scenario import FACTS
+
+pytestmark = pytest.mark.slow_host
+
+
+@pytest.fixture
+def openclaw(sandbox):
+    host = OpenClaw(sandbox, sandbox.new_repo(files=scenario.FILES))
+    host.install_hooks()
+    return host
+
+
+def test_seven_facts_outlive_both_compactions_and_a_reset(sandbox, openclaw):
+    compacted = scenario.manual_compaction(openclaw)
+    scenario.assert_work_was_done(openclaw)
+    scenario.assert_brief_has_every_fact(openclaw, compacted)
+    first = openclaw.model.requests[MAIN][0]
+    assert "<name>repo-context-hooks</name>" in first.text
+    assert not any(FACTS["goal"] in brief for brief in openclaw.briefs(first))
+
+    # Only a brief made after the second compaction can hold the second constraint.
+    summaries = len(openclaw.model.requests[SUMMARY])
+    openclaw.model.expect([Reply("Understood.", input_tokens=openclaw.full_context)])
+    openclaw.ask("Never touch the tax tables.")
+    compacted = scenario.next_request(openclaw)
+    assert len(openclaw.model.requests[SUMMARY]) > summaries, "the host did not compact"
+    scenario.assert_brief_has_every_fact(openclaw, compacted)
+    assert "Never touch the tax tables" in openclaw.briefs(compacted)[-1]
+
+    openclaw.reset()
+    scenario.assert_brief_has_every_fact(openclaw, scenario.next_request(openclaw))
+    assert sandbox.git(openclaw.repo, "status", "--porcelain", "--ignored") == f" M {FACTS['edited file']}"
+
+
+def test_seven_facts_outlive_kill_9_and_reach_a_new_session(sandbox, openclaw):
+    sandbox.cli("init", cwd=openclaw.repo)
+    sandbox.commit(openclaw.repo, "Share context")
+
+    request = scenario.kill_in_mid_turn(openclaw)
+
+    scenario.assert_work_was_done(openclaw)
+    scenario.assert_brief_has_every_fact(openclaw, request)
+    openclaw.exit()
+    assert FACTS["error line"] in "".join(path.read_text() for path in (openclaw.repo / "specs/handoffs").rglob("*.md"))
