@@ -1,0 +1,137 @@
+#include "platforms/hermes/setup.hpp"
+
+#include "platforms/hermes/setup_yaml.hpp"
+#include "shared/util/encoding.hpp"
+#include "shared/util/json.hpp"
+#include "shared/util/json_writer.hpp"
+
+namespace rch::hermes {
+namespace {
+
+// Each entry costs the user an approval, so there is none for on_session_start, whose output Hermes drops, or for
+// on_session_end, which follows every turn.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> k_wiring{
+    {{"pre_llm_call", "prompt"}, {"post_llm_call", "stop"}, {"on_session_finalize", "session-end"}}};
+
+std::string home_folder(const Site& site) { return site.folder("HERMES_HOME", ".hermes"); }
+
+// Consent is the user's to give, so this file is only ever read.
+Strings unapproved_events(const Site& site, std::string_view config) {
+  if (contains(lower(format("\n{}", config)), "\nhooks_auto_accept: true")) {
+    return {};
+  }
+  json::Parser parser;
+  const std::string file = path::join(home_folder(site), "shell-hooks-allowlist.json");
+  const json::Value approvals = parser.parse(os::read_or_empty(file, k_limits.document)).value_or({})["approvals"];
+  Strings events;
+  for (const auto& [event, hook] : k_wiring) {
+    bool approved = false;
+    for (const json::Value approval : approvals) {
+      approved =
+          approved || (approval["event"] == event && approval["command"].string() == site.hook_command(hook, "hermes"));
+    }
+    if (!approved) {
+      events.emplace_back(event);
+    }
+  }
+  return events;
+}
+
+// One block for each event, because the user's lists for them may be apart. Hermes splits a command as a shell would.
+Plan install_plan(const Site& site) {
+  const std::string file = path::join(home_folder(site), "config.yaml");
+  const std::string config = decode_text(os::read_or_empty(file, k_limits.document)).text;
+  Strings events;
+  for (const auto& [event, hook] : k_wiring) {
+    events.emplace_back(event);
+  }
+  const auto validate = [config, events](std::string_view text, const std::string& path) {
+    const Status kept = check_nothing_orphaned(config, text, path);
+    return kept ? check_layout(text, path, events) : kept;
+  };
+  Plan plan{.home = home_folder(site)};
+  for (const auto& [event, hook] : k_wiring) {
+    const std::string name(event);
+    const std::string command = site.hook_command(hook, "hermes");
+    const MarkedBlock block{.comment = MarkedBlock::Comment::hash,
+                            .place = [=](std::string_view text) { return place_hook(text, name, command); },
+                            .without_unmarked = [=](std::string_view text) { return without_hook(text, name); }};
+    plan.parts.push_back(
+        {.name = name, .path = file, .content = block, .validate = validate, .commands = hook_commands});
+  }
+  plan.parts.push_back(skill_part(site, path::join(plan.home, "skills")));
+  if (const Strings waiting = unapproved_events(site, config); !waiting.empty()) {
+    plan.steps.push_back(format("start `hermes` in a terminal and approve the hook for {}; until then it is skipped",
+                                join(waiting, ", ")));
+  }
+  return plan;
+}
+
+Findings check_off_switch(const Site& site) {
+  if (!is_any(lower(site.context.env("HERMES_SAFE_MODE")), {"1", "true", "yes", "on"})) {
+    return {};
+  }
+  return {{Finding::Level::warning, "HERMES_SAFE_MODE", "it is set, so Hermes runs no hook", "unset HERMES_SAFE_MODE"}};
+}
+
+std::string story_history(const Stage& stage) {
+  std::string messages = format(R"({{"role":"user","content":{}}})", json::quoted(k_story.prompt()));
+  const auto add_call = [&](std::string_view tool, const std::string& input, const std::string& result) {
+    messages += format(R"(,{{"role":"assistant","tool_calls":[{{"id":"{0}","function":{{"name":"{0}","arguments":{1})"
+                       R"(}}}}]}},{{"role":"tool","tool_call_id":"{0}","content":{2}}})",
+                       tool, json::quoted(input), json::quoted(result));
+  };
+  const std::string todos =
+      format(R"({{"todos":[{{"id":"1","content":{},"status":"pending"}}]}})", json::quoted(k_story.plan_item));
+  add_call("todo", todos, todos);
+  add_call("patch", format(R"({{"path":{}}})", json::quoted(path::join(stage.repo, k_story.file))),
+           R"({"success":true})");
+  add_call("terminal", format(R"({{"command":{}}})", json::quoted(k_story.command)),
+           format(R"({{"output":{},"exit_code":1,"error":null}})", json::quoted(k_story.output())));
+  return messages + format(R"(,{{"role":"assistant","content":{}}})", json::quoted(k_story.reply()));
+}
+
+// One session works, is compacted and exits; a second one starts.
+Script story_script(const Stage& stage) {
+  const auto cue = [&](std::string_view session, const std::string& event, std::string_view history, bool briefs) {
+    return Cue{.event = event,
+               .payload = format(R"({{"hook_event_name":"{}","session_id":"{}","cwd":{},)"
+                                 R"("extra":{{"platform":"cli","conversation_history":[{}]}}}})",
+                                 event, session, json::quoted(stage.repo), history),
+               .briefs = briefs};
+  };
+  const std::string history = story_history(stage);
+  const std::string go_on = R"({"role":"user","content":"Continue."})";
+  const std::string summary = R"({"role":"assistant","content":"[CONTEXT COMPACTION]\nSome work was under way."},)";
+  return {.cues = {cue("first", "post_llm_call", history, false), cue("first", "pre_llm_call", summary + go_on, true),
+                   cue("first", "on_session_finalize", "", false), cue("second", "pre_llm_call", go_on, true)},
+          .read_reply = [](const Cue& /*cue*/, const std::string& output) -> Result<std::string> {
+            json::Parser parser;
+            const json::Value context = parser.parse(output).value_or({})["context"];
+            if (!context.is_string()) {
+              return Error{format("Hermes does not expect this reply: {}", cut_line(output, k_limits.line_bytes))};
+            }
+            return context.string();
+          }};
+}
+
+}  // namespace
+
+Platform platform() {
+  return {
+      .id = "hermes",
+      .display_name = "Hermes Agent",
+      .support_tier = "native",
+      .install_surfaces = {"hooks", "skill"},
+      .summary = "Saves after every turn; restores with the first prompt of a session and the next after compaction",
+      .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every turn",
+      .restores = "With the first prompt of a session, and with the next prompt after a compaction",
+      .user_step = "Approve the three hooks when Hermes asks",
+      .is_present = [](const Site& site) { return os::is_folder(home_folder(site)) || site.on_path("hermes"); },
+      .plan = install_plan,
+      .check = check_off_switch,
+      .script = story_script,
+  };
+}
+
+}  // namespace rch::hermes
