@@ -1,4 +1,8 @@
 """OpenCode without the host: its messages, and the files that install writes."""
+import os
+
+import pytest
+
 from support.sandbox import snapshot, write
 
 
@@ -80,3 +84,15 @@ def test_a_late_or_sliding_window_does_not_replay_an_old_failure(sandbox, repo):
 
     assert "KeyError" in brief_after(sandbox, repo, history[:3])
     assert "KeyError" not in brief_after(sandbox, repo, history[2:], history[:3])
+
+
+@pytest.mark.parametrize("mid_turn", [True, False])
+def test_work_is_offered_to_another_session_once_its_turn_is_broken_off(sandbox, repo, mid_turn):
+    def fire(hook, session, **fields):
+        payload = {"session_id": session, "cwd": str(repo), "pid": os.getpid(), **fields}
+        return sandbox.hook(hook, payload, args=("--host", "opencode")).stdout
+
+    edit = message(1, "assistant", tool("write", {"filePath": "a.py"}))
+    fire("stop", "one", mid_turn=mid_turn, messages=[GOAL, edit])
+
+    assert ("Unfinished work" in fire("session-start", "two", source="startup")) is not mid_turn

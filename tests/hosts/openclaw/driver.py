@@ -88,7 +88,8 @@ class OpenClaw(Driver):
 
     def kill(self, once_saved):
         """The next turn is in another session, because OpenClaw would resume this one with its history."""
-        wait_until(lambda: once_saved in self.sandbox.cli("brief", cwd=self.repo).stdout, "the plugin to catch up")
+        search = ("grep", "-rqF", once_saved, self.repo / ".git/repo-context-hooks")
+        wait_until(lambda: self.sandbox.run(*search, check=False).returncode == 0, "the plugin to catch up")
         self.sandbox.kill(self.gateway)
         self.session = "agent:main:afterwards"
 
