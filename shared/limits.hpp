@@ -24,11 +24,14 @@ struct Limits {
   size_t json_depth = 256;
   size_t toml_key_parts = 32;
   size_t secret_patterns = 64;
+  size_t forks = 16;  // How far back a fork of a fork is followed.
 
   // How much of one long string is looked at: this much from its start and as much from its end.
   size_t text_window = 32 * k_kib;
   // A larger edited file is compared by size and time, not by content.
   size_t hashed_file = 1 * k_mib;
+  // How much of a log's end is searched for what its agent is doing now.
+  size_t log_tail = 256 * k_kib;
 
   // What a digest keeps: counts, then bytes of one item.
   size_t prompts = 12;
@@ -71,6 +74,7 @@ struct Limits {
   Millis hook_budget{4000};
   Millis end_budget{700};
   Millis git_wait{1500};
+  Millis log_wait{1000};
   Millis command_budget{10000};
 
   // Seconds of silence after which a session whose process says nothing about it is no longer live.

@@ -1,0 +1,23 @@
+// Codex's rollouts, sessions/YYYY/MM/DD/rollout-TIME-THREAD.jsonl, as events.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "shared/host.hpp"
+
+namespace rch::codex {
+
+inline constexpr std::string_view k_rollout_prefix = "rollout-";
+
+// False for most of a rollout's bytes, from a look at the start of a line.
+bool may_matter(std::string_view line);
+
+void read_rollout_row(json::Value row, Fold& fold);
+
+// The arguments of update_plan.
+void read_plan(json::Value arguments, Fold& fold);
+
+Strings subagent_rollouts(const std::string& rollout);
+
+}  // namespace rch::codex
