@@ -1,0 +1,167 @@
+#include "platforms/kimi/setup.hpp"
+
+#include <set>
+
+#include "platforms/kimi/setup_story.hpp"
+#include "shared/util/json_writer.hpp"
+#include "shared/util/toml.hpp"
+
+namespace rch::kimi {
+namespace {
+
+std::string kimi_home(const Site& site) { return site.folder("KIMI_CODE_HOME", ".kimi-code"); }
+std::string config_file(const Site& site) { return path::join(kimi_home(site), "config.toml"); }
+
+std::vector<const toml::table*> hook_rules(const toml::table& config) {
+  std::vector<const toml::table*> rules;
+  if (const toml::array* const list = config.get_as<toml::array>("hooks")) {
+    for (const toml::node& rule : *list) {
+      if (rule.is_table()) {
+        rules.push_back(rule.as_table());
+      }
+    }
+  }
+  return rules;
+}
+
+bool is_ours(const toml::table& rule) { return HookCommand::parse(toml_string(rule, "command")).has_value(); }
+
+Strings installed_commands(std::string_view text, std::string_view event) {
+  const toml::table config = parse_toml(text, "").value_or({});
+  Strings commands;
+  for (const toml::table* const rule : hook_rules(config)) {
+    if (is_ours(*rule) && toml_string(*rule, "event") == event) {
+      commands.push_back(toml_string(*rule, "command"));
+    }
+  }
+  return commands;
+}
+
+// Logging in makes Kimi write the file anew, with our rules but without the comments that marked them.
+std::string without_our_rules(std::string_view text) {
+  const toml::table config = parse_toml(text, "").value_or({});
+  std::set<size_t> doomed;
+  for (const toml::table* const rule : hook_rules(config)) {
+    if (rule->is_inline() || !is_ours(*rule)) {
+      continue;
+    }
+    for (const auto& [key, value] : *rule) {
+      for (size_t line = rule->source().begin.line; line <= value.source().end.line; ++line) {
+        doomed.insert(line);
+      }
+    }
+  }
+  std::string kept;
+  bool after_rule = false;
+  for (size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    const bool is_its_gap = std::exchange(after_rule, doomed.contains(number)) && trim(line).empty();
+    kept += after_rule || is_its_gap ? "" : line;
+  }
+  return kept;
+}
+
+// TOML cannot add a [[hooks]] table to a list that was written in brackets.
+void require_open_list(std::string_view text, const std::string& file) {
+  const toml::table config = parse_toml(text, file).value();
+  const std::vector<const toml::table*> rules = hook_rules(config);
+  if (const toml::node* const hooks = config.get("hooks");
+      hooks != nullptr && (rules.empty() || rules[0]->is_inline())) {
+    throw Failure(
+        format("{}:{}: nothing can be added to `hooks` in this form; write each hook as a [[hooks]] table, "
+               "or delete the line if it lists none",
+               file, hooks->source().begin.line));
+  }
+}
+
+// Kimi has no project hooks. One key of our own in a rule would switch off every hook, so comments mark them.
+Plan install_plan(const Site& site) {
+  Strings rules;
+  for (const auto& [event, hook] : {std::pair("SessionStart", "session-start"),
+                                    {"UserPromptSubmit", "prompt"},
+                                    {"PreToolUse", "prompt"},
+                                    {"Stop", "stop"},
+                                    {"PreCompact", "pre-compact"},
+                                    {"SessionEnd", "session-end"}}) {
+    rules.push_back(format("[[hooks]]\nevent = \"{}\"\ncommand = {}\ntimeout = 10\n", event,
+                           json::quoted(site.hook_command(hook, "kimi"))));
+  }
+  const auto at_the_end = [body = join(rules, "\n"), file = config_file(site)](std::string_view text) {
+    require_open_list(text, file);
+    return MarkedBlock::Placement{text.size(), body};
+  };
+  Part hooks{.name = "hooks",
+             .path = config_file(site),
+             .content =
+                 MarkedBlock{
+                     .comment = MarkedBlock::Comment::hash, .place = at_the_end, .without_unmarked = without_our_rules},
+             .validate = [](std::string_view text, const std::string& file) -> Status {
+               const Result<toml::table> parsed = parse_toml(text, file);
+               return parsed ? Status() : parsed.error();
+             },
+             .commands = installed_commands};
+  return {.home = kimi_home(site), .parts = {std::move(hooks), skill_part(site, site.in_home(".agents/skills"))}};
+}
+
+// Empty if Kimi accepts the rule.
+std::string fault_in(const toml::table& rule) {
+  for (const auto& [key, value] : rule) {
+    if (!is_any(key.str(), {"event", "matcher", "command", "timeout"})) {
+      return format("the key {}", json::quoted(key.str()));
+    }
+  }
+  if (const std::string event = toml_string(rule, "event");
+      !is_any(event, {"PreToolUse",        "PostToolUse",      "PostToolUseFailure",
+                      "PermissionRequest", "PermissionResult", "UserPromptSubmit",
+                      "UserPromptQueued",  "TurnStarted",      "Stop",
+                      "StopFailure",       "Interrupt",        "SessionStart",
+                      "SessionEnd",        "SessionHeartbeat", "SubagentStart",
+                      "SubagentStop",      "TaskStarted",      "PreCompact",
+                      "PostCompact",       "Notification"})) {
+    return format("the event {}", json::quoted(event));
+  }
+  constexpr int64_t k_longest_timeout = 600;
+  const int64_t timeout = rule.contains("timeout") ? rule["timeout"].value_or(int64_t{0}) : 1;
+  if (timeout < 1 || timeout > k_longest_timeout) {
+    return "a timeout that is not 1 to 600 seconds";
+  }
+  return toml_string(rule, "command").empty() ? "a missing command" : "";
+}
+
+Findings check_rules(const Site& site) {
+  const std::string file = config_file(site);
+  const toml::table config = parse_toml(os::read_or_empty(file, k_limits.document), file).value_or({});
+  Findings findings;
+  for (const toml::table* const rule : hook_rules(config)) {
+    if (const std::string fault = fault_in(*rule); !fault.empty()) {
+      findings.push_back({Finding::Level::invalid, format("{}:{}", file, rule->source().begin.line),
+                          format("Kimi runs no hook at all because of {} in this rule", fault),
+                          "correct the rule, and check with `kimi doctor`"});
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+Platform platform() {
+  return {
+      .id = "kimi",
+      .display_name = "Kimi Code",
+      .support_tier = "native",
+      .install_surfaces = {"hooks", "skill"},
+      .summary = "Saves after every turn; restores the essentials with the next prompt or tool call",
+      .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every turn",
+      .restores =
+          "In 2,000 bytes that you see too: with the first prompt after a start, a compaction or a crash. "
+          "After a compaction in mid-turn, as the answer to the next tool call, which the agent then repeats",
+      .proven_on = "2.1.0",
+      .is_present = [](const Site& site) { return os::is_folder(kimi_home(site)) || site.on_path("kimi"); },
+      .plan = install_plan,
+      .check = check_rules,
+      .script = story_script,
+  };
+}
+
+}  // namespace rch::kimi
