@@ -43,7 +43,7 @@ class Codex final : public Host {
     } else if (call.hook == Hook::stop) {
       fold.reply(payload["last_assistant_message"].text());
     } else if (call.hook == Hook::prompt && call.transcript.empty()) {
-      fold.prompt(payload["prompt"].text());
+      fold.prompt(call.prompt);
     }
   }
 

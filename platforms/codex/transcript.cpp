@@ -66,6 +66,16 @@ void read_summary(const std::string& message, Fold& fold) {
   fold.summary(std::string(text));
 }
 
+// No Stop follows an interruption or an error such as a usage limit, and the daemon lives on, so only this row says
+// that the work is free to be taken up. A turn with no work to show stays open: that is what marks it as cut short.
+void read_turn_end(Fold& fold) {
+  const bool is_subagent = fold.from_subagent(true);
+  fold.from_subagent(is_subagent);
+  if (!is_subagent && fold.digest().mid_turn && fold.digest().did_work()) {
+    fold.end_turn();
+  }
+}
+
 std::string sessions_folder(std::string_view rollout) {
   return std::string(path::parent(path::parent(path::parent(path::parent(rollout)))));
 }
@@ -132,7 +142,7 @@ bool may_matter(std::string_view line) {
   }
   const std::string_view event = between(head, R"("type":"event_msg","payload":{"type":")", "\"");
   return event.empty() ? !contains_any(head, {R"("type":"turn_context")", R"("type":"world_state")"})
-                       : event == "item_completed";
+                       : is_any(event, {"item_completed", "task_complete", "turn_aborted"});
 }
 
 void read_rollout_row(json::Value row, Fold& fold) {
@@ -146,6 +156,8 @@ void read_rollout_row(json::Value row, Fold& fold) {
     read_item(payload["item"], fold);
   } else if (payload["type"].raw().ends_with("_call")) {
     read_call(payload, fold);
+  } else if (is_any(payload["type"].raw(), {"task_complete", "turn_aborted"})) {
+    read_turn_end(fold);
   }
 }
 

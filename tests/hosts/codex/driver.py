@@ -53,7 +53,7 @@ class Codex(Driver):
               CONFIG.format(model=self.model_name, sandbox_mode=sandbox_mode, url=self.model.url))
         self.log = sandbox.root / "codex.log"
         self.ids = itertools.count(1)
-        self.process = self.thread = None
+        self.process = self.thread = self.turn = None
         self.turns = 0
 
     def start(self):
@@ -104,7 +104,12 @@ class Codex(Driver):
         if self.thread is None or self.process.returncode is not None:
             self.thread = self.call("thread/start", cwd=str(self.repo))["thread"]["id"]
         self.turns += 1
-        self.call("turn/start", threadId=self.thread, input=[{"type": "text", "text": prompt}])
+        started = self.call("turn/start", threadId=self.thread, input=[{"type": "text", "text": prompt}])
+        self.turn = started["turn"]["id"]
+
+    def interrupt(self):
+        self.call("turn/interrupt", threadId=self.thread, turnId=self.turn)
+        wait_until(lambda: self.has_saved('"type":"turn_aborted"'), "the rollout to catch up")
 
     def finish_turn(self):
         ending = self.wait_for(lambda message: message.get("method") == "turn/completed"
