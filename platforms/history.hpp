@@ -82,9 +82,10 @@ class PluginHost : public Host {
     Cursor unsaved;
     fold.from_subagent(!call.agent.empty());
     fold_new(messages_in(payload["messages"]), format_, call.agent.empty() ? fold.feed() : unsaved, fold);
-    // A turn that the user broke off has no last reply, and its work would pass for a live neighbour's.
-    if (call.hook == Hook::stop && call.agent.empty() && !payload["mid_turn"].is_true() && fold.digest().mid_turn &&
-        fold.digest().did_work()) {
+    // The end of a turn is news even if its messages are not, so that the handoff is written. And a turn that the user
+    // broke off has no last reply: its work would pass for a live neighbour's.
+    const bool turn_ended = call.hook == Hook::stop && call.agent.empty() && !payload["mid_turn"].is_true();
+    if (turn_ended && !payload["messages"].empty() && (fold.digest().did_work() || !fold.digest().mid_turn)) {
       fold.end_turn();
     }
   }

@@ -138,3 +138,14 @@ def test_a_history_over_the_payload_limit_keeps_its_newest_messages(sandbox, rep
     brief = play(sandbox, repo, [("agent_end", {"messages": [*old, first, result(-1, 9_000_000), *rest, ENDING]})])
 
     assert scenario.FACTS["goal"] in brief and scenario.FACTS["error line"] in brief
+
+
+def test_the_end_of_a_turn_shares_work_whose_messages_came_before(sandbox, repo):
+    sandbox.cli("init", cwd=repo)
+    messages = [*recorded(repo), ENDING]
+    singly = [("before_message_write", {"message": each}) for each in messages]
+
+    play(sandbox, repo, [*singly, ("agent_end", {"messages": messages})])
+
+    (handoff,) = (repo / "specs/handoffs").rglob("*.md")
+    assert scenario.FACTS["error line"] in handoff.read_text()

@@ -6,6 +6,7 @@ from hosts import scenario
 from hosts.mocks.base import MAIN, SUMMARY, Reply
 from hosts.openclaw.driver import OpenClaw
 from hosts.scenario import FACTS
+from support.sandbox import wait_until
 
 pytestmark = pytest.mark.slow_host
 
@@ -39,13 +40,19 @@ def test_seven_facts_outlive_both_compactions_and_a_reset(sandbox, openclaw):
     assert sandbox.git(openclaw.repo, "status", "--porcelain", "--ignored") == f" M {FACTS['edited file']}"
 
 
-def test_seven_facts_outlive_kill_9_and_reach_a_new_session(sandbox, openclaw):
+def test_seven_facts_outlive_kill_9(sandbox, openclaw):
     sandbox.cli("init", cwd=openclaw.repo)
     sandbox.commit(openclaw.repo, "Share context")
+    scenario.begin(openclaw)
+    openclaw.model.expect([*scenario.last_words_in_mid_turn(openclaw), Reply(hang=True)])
+    openclaw.send(scenario.CONSTRAINT_PROMPT)
+    openclaw.model.wait_for_script()
+    openclaw.kill(once_saved=FACTS["next step"])
+    seen = len(openclaw.model.requests[MAIN])
 
-    request = scenario.kill_in_mid_turn(openclaw)
+    openclaw.start()
 
+    wait_until(lambda: len(openclaw.model.requests[MAIN]) > seen, "the Gateway to take up the broken turn by itself")
     scenario.assert_work_was_done(openclaw)
-    scenario.assert_brief_has_every_fact(openclaw, request)
-    openclaw.exit()
-    assert FACTS["error line"] in "".join(path.read_text() for path in (openclaw.repo / "specs/handoffs").rglob("*.md"))
+    scenario.assert_brief_has_every_fact(openclaw, openclaw.model.requests[MAIN][seen])
+    wait_until(lambda: list((openclaw.repo / "specs/handoffs").rglob("*.md")), "the shared handoff")

@@ -32,7 +32,6 @@ class OpenClaw(Driver):
         with mock.patch.dict(os.environ, PATH=f"{node}:{os.environ['PATH']}"):
             super().__init__(sandbox, repo)
         self.gateway = self.turn = None
-        self.session = SESSION
         self.log = sandbox.root / "openclaw.log"
         with self.network.listen() as unused:
             self.port = unused.getsockname()[1]
@@ -56,7 +55,8 @@ class OpenClaw(Driver):
     def start(self):
         with self.log.open("wb") as log:
             self.gateway = self.launch("openclaw", "gateway", "run", env=ENVIRONMENT, stdout=log, stderr=log)
-        wait_until(lambda: "[gateway] ready" in self.log.read_text() or self.gateway.poll() is not None, "the Gateway")
+        for stage in ("[gateway] starting...", "[gateway] ready"):
+            wait_until(lambda stage=stage: stage in self.log.read_text() or self.gateway.poll() is not None, stage)
         assert self.gateway.poll() is None, self.log.read_text()
 
     def send(self, prompt):
@@ -64,7 +64,7 @@ class OpenClaw(Driver):
             self.start()
         self.turn = post(self, f"http://127.0.0.1:{self.port}/v1/chat/completions",
                          {"model": "openclaw/main", "messages": [{"role": "user", "content": prompt}]},
-                         {"Authorization": f"Bearer {DUMMY_KEY}", "x-openclaw-session-key": self.session})
+                         {"Authorization": f"Bearer {DUMMY_KEY}", "x-openclaw-session-key": SESSION})
 
     def finish_turn(self):
         assert self.turn()["choices"][0]["finish_reason"] == "stop"
@@ -76,22 +76,20 @@ class OpenClaw(Driver):
         assert process.wait(TIMEOUT) == 0, log.read_text()
 
     def compact(self):
-        self.command("sessions", "compact", self.session, "--json")
+        self.command("sessions", "compact", SESSION, "--json")
 
     def reset(self):
         self.command("gateway", "call", "sessions.reset", "--timeout", "100000",
-                     "--params", json.dumps({"key": self.session}))
+                     "--params", json.dumps({"key": SESSION}))
 
     def exit(self):
         self.gateway.terminate()
         self.gateway.wait(TIMEOUT)
 
     def kill(self, once_saved):
-        """The next turn is in another session, because OpenClaw would resume this one with its history."""
         search = ("grep", "-rqF", once_saved, self.repo / ".git/repo-context-hooks")
         wait_until(lambda: self.sandbox.run(*search, check=False).returncode == 0, "the plugin to catch up")
         self.sandbox.kill(self.gateway)
-        self.session = "agent:main:afterwards"
 
     def plan(self, steps):
         card = {"plan": [{"step": text, "status": status} for text, status in steps]}
