@@ -22,11 +22,14 @@ set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP hosts)
 
 # Only our own branches guide the search. Compared values and stack depths are left out, since addresses leak into
 # them and no two runs would be alike.
-file(CONFIGURE OUTPUT fuzz-unguided.txt CONTENT "src:*/include/*\nsrc:*deps/*\n")
+file(CONFIGURE OUTPUT fuzz-guides.txt CONTENT "src:*\nfun:_ZN3rch*\nfun:_ZN?3rch*\nfun:_ZZN3rch*\nfun:_ZZN?3rch*\n")
+# Libraries' headers keep ASan. UBSan there would cost much time and find nothing of ours.
+file(CONFIGURE OUTPUT fuzz-unchecked.txt CONTENT "[undefined]\nsrc:*/include/*\nsrc:*deps/*\n")
 set(fuzz_coverage -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
 target_compile_options(
   fuzz PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all ${fuzz_coverage} -gline-tables-only
-               -fsanitize-coverage-ignorelist=fuzz-unguided.txt -Wno-deprecated-declarations)
+               -fsanitize-coverage-allowlist=fuzz-guides.txt -fsanitize-ignorelist=fuzz-unchecked.txt
+               -Wno-deprecated-declarations)
 target_compile_definitions(fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_options(fuzz PRIVATE -fsanitize=address,undefined,fuzzer)
 

@@ -87,11 +87,11 @@ run_target() {
   fi
   # LeakSanitizer needs ptrace, which many containers forbid.
   if env -i "PATH=$PATH" "HOME=$scratch" "TMPDIR=$scratch" "RCH_FUZZ_TARGET=$1" ASAN_OPTIONS=detect_leaks=0 \
-    UBSAN_OPTIONS=print_stacktrace=1 "$build/fuzz" -reload=0 -timeout=60 -dict=tests/fuzz/tokens.dict \
+    UBSAN_OPTIONS=print_stacktrace=1 "$build/fuzz" -reload=0 -timeout=60 -print_funcs=0 -dict=tests/fuzz/tokens.dict \
     "-seed_inputs=$(seeds "$1")" "-artifact_prefix=$build/found/$1-" "${options[@]}" >"$log" 2>&1; then
     echo "$1: $(grep -a DONE "$log" | tr '\t' ' ')"
   else
-    printf '%s: FAILED\n%s\n' "$1" "$(grep -av '^#[0-9]' "$log" | tail -n 120)"
+    printf '%s: FAILED\n%s\n' "$1" "$(grep -av '^#[0-9]' "$log" | cut -c1-300 | tail -n 120)"
     return 1
   fi
 }
