@@ -361,9 +361,10 @@ inline std::string condense(std::string_view text, size_t most) {
     lines[i] = cut_line(lines[i], i == 0 ? std::max(share, k_limits.line_bytes) : share);
     lines[i].resize(lines[i].size() - (lines[i].ends_with(':') && i > 0 ? 1 : 0));
   }
-  const std::string closing = cut_middle(blocks.back().text, k_limits.line_bytes / 2);
+  const std::string closing = cut_middle(blocks.back().text, std::min(k_limits.line_bytes, most) / 2);
   const std::string all = join(lines, "\n");
-  if (blocks.back().kind != markdown::Kind::paragraph || (all.size() <= most && all.ends_with(blocks.back().text))) {
+  if (closing.empty() || blocks.back().kind != markdown::Kind::paragraph ||
+      (all.size() <= most && all.ends_with(blocks.back().text))) {
     return cut(all, most);
   }
   return format("{}\n{}", cut(all, most - std::min(most, closing.size() + 1)), closing);

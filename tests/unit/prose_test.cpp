@@ -37,7 +37,8 @@ TEST_CASE("a condensed text fits, and a document keeps its outline") {
   std::mt19937 random(1);
   for (int round = 0; round < 500; ++round) {
     const size_t most = random() % 200;
-    const std::string text = test::random_text(random, {"\n# ", "\n- ", "\n```", "é", "中文 ", "word ", ":"}, 80);
+    const std::string text =
+        test::random_text(random, {"\n## ", "\n\n", "\n- ", "\n```", "é", "中文 ", "word ", ":"}, 80);
     const std::string kept = prose::condense(text, most);
     REQUIRE(kept.size() <= most);
     REQUIRE(printable(kept) == kept);
