@@ -1,0 +1,90 @@
+#include "platforms/gemini/host.hpp"
+
+#include "platforms/dialect.hpp"
+#include "platforms/gemini/settings.hpp"
+#include "platforms/gemini/transcript.hpp"
+
+namespace rch::gemini {
+namespace {
+
+class Gemini final : public Host {
+ public:
+  // Without a terminal, what SessionStart prints goes in front of the first prompt. Gemini then takes a slash command
+  // for plain text, and leaves that whole prompt out of a resumed session. BeforeAgent's text has neither effect.
+  constexpr Gemini()
+      : Host("gemini", {.briefs_at_start = false, .starts_after_compaction = false, .reports_compaction = false}) {}
+
+  std::optional<Call> decode(Hook hook, json::Value payload, const Context& /*context*/) const override {
+    // This one comes before every request to the model, whether or not a compression follows.
+    if (hook == Hook::pre_compact && payload["trigger"] != "manual") {
+      return std::nullopt;
+    }
+    Call call = dialect::decode(hook, payload);
+    if (call.source == "resume") {
+      call.transcript.clear();  // It names a stub. The next event names the real file again.
+    }
+    return call;
+  }
+
+  // The prompt hook answers BeforeAgent and AfterTool, and Gemini does not read the event's name in a reply.
+  std::string encode(const Call& /*call*/, std::string_view text) const override {
+    return dialect::additional_context("BeforeAgent", text);
+  }
+
+  // Gemini stops recording when the disk is full, and then names no transcript.
+  void read_payload(const Call& call, json::Value payload, Fold& fold) const override {
+    if (call.hook == Hook::stop && !os::exists(call.transcript)) {
+      fold.prompt(without_hook_context(payload["prompt"].text()));
+      fold.reply(payload["prompt_response"].text());
+    }
+  }
+
+  // A tool's result is also kept with its call, so the row that carries it to the model is a copy.
+  bool wants_row(std::string_view line, const Fold& /*fold*/) const override {
+    return !line.starts_with(R"({"$set":{"lastUpdated")") &&
+           !contains(line.substr(0, 200), R"("type":"user","content":[{"functionResponse")");
+  }
+  void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
+
+  // They are in a folder named for the session, beside a transcript whose name ends in the start of that id.
+  Strings side_transcripts(const std::string& transcript) const override {
+    const std::string chats(path::parent(transcript));
+    std::string_view ending = std::string_view(transcript).substr(transcript.rfind('-') + 1);
+    const std::string_view short_id = take_until(ending, '.');
+    Strings files;
+    for (const std::string& folder : os::list(chats)) {
+      if (!short_id.empty() && folder.starts_with(short_id)) {
+        for (const std::string& name : os::list(path::join(chats, folder))) {
+          files.push_back(format("{}/{}/{}", chats, folder, name));
+        }
+      }
+    }
+    std::erase_if(files, [](const std::string& file) { return !file.ends_with(".jsonl"); });
+    return files;
+  }
+
+  // Only if GEMINI.md is that file or imports it, or the settings list it. The project's list replaces the user's.
+  bool loads_rules(const Workspace& workspace) const override {
+    if (os::stamp(workspace.file("GEMINI.md")) == os::stamp(workspace.file(k_rules_file)) ||
+        contains_any(workspace.read("GEMINI.md", k_limits.document).value_or({}).value_or(""),
+                     {"@AGENTS.md", "@./AGENTS.md"})) {
+      return true;
+    }
+    const std::string home = Context{os::environment()}.folder("GEMINI_CLI_HOME", "");
+    for (const std::string& file : {workspace.file(k_settings_file), path::join(home, k_settings_file)}) {
+      json::Parser parser;
+      if (const json::Value names = json::read_commented(parser, file)["context"]["fileName"]) {
+        return lists(names, k_rules_file);
+      }
+    }
+    return false;
+  }
+};
+
+constexpr Gemini k_gemini;
+
+}  // namespace
+
+const Host& host() { return k_gemini; }
+
+}  // namespace rch::gemini

@@ -1,0 +1,10 @@
+// Gemini CLI.
+#pragma once
+
+#include "shared/host.hpp"
+
+namespace rch::gemini {
+
+const Host& host();
+
+}  // namespace rch::gemini

@@ -1,0 +1,10 @@
+// Gemini CLI, for install, doctor and verify.
+#pragma once
+
+#include "platforms/setup/platform.hpp"
+
+namespace rch::gemini {
+
+Platform platform();
+
+}  // namespace rch::gemini
