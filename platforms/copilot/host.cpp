@@ -1,0 +1,82 @@
+#include "platforms/copilot/host.hpp"
+
+#include <thread>
+
+#include "platforms/copilot/transcript.hpp"
+#include "platforms/dialect.hpp"
+
+namespace rch::copilot {
+namespace {
+
+// Copilot writes its log in batches, about 100 ms late. It logs each hook's start too, so a write is on its way.
+void await_log(const std::string& log, json::Value event_time, const Deadline& deadline) {
+  const int64_t event_ms = event_time.integer((parse_time(event_time.raw()) * 1000) +
+                                              leading_integer(between(event_time.raw(), ".", "Z")).value_or(0));
+  for (auto file = os::info(log); file && file->modified_ns / 1'000'000 < event_ms && !deadline.passed();
+       file = os::info(log)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+class Copilot final : public Host {
+ public:
+  constexpr Copilot()
+      : Host("copilot", {.starts_after_compaction = false, .session_variable = "COPILOT_AGENT_SESSION_ID"}) {}
+
+  // Copilot also runs a repository's Claude hooks. Its variable alone proves nothing, since a Claude Code that was
+  // started from its shell has that too; but Claude's payloads carry no time.
+  bool is_calling(json::Value payload, const Context& context) const override {
+    return payload["timestamp"] && (payload["sessionId"] || !context.env("COPILOT_CLI").empty());
+  }
+
+  // Keys are in camelCase, or in snake_case where the hook's config spells the event as Claude does.
+  std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const override {
+    Call call = dialect::decode(hook, payload);
+    const auto prefer = [&](std::string& field, std::string_view key) {
+      field = payload[key] ? payload[key].string() : field;
+    };
+    prefer(call.session, "sessionId");
+    prefer(call.transcript, "transcriptPath");
+    prefer(call.agent, "agentId");
+    if (call.agent.empty() && call.source.empty() && hook == Hook::session_start) {
+      prefer(call.agent, "agentName");
+    }
+    // Past its start a subagent calls under a session id of its own. Its parent's log has all that it does.
+    if (!call.agent.empty() && hook != Hook::session_start) {
+      return std::nullopt;
+    }
+    // A resumed session keeps its history, but not the brief that it first started with.
+    call.source = is_any(call.source, {"new", "resume"}) ? "startup" : call.source;
+    call.launched_in = context.env("COPILOT_PROJECT_DIR");
+    // Few events name the log, and a session that is killed in its first turn sends none of them.
+    if (call.transcript.empty() && !contains(call.session, "/")) {
+      call.transcript =
+          format("{}/session-state/{}/events.jsonl", context.folder("COPILOT_HOME", ".copilot"), call.session);
+    }
+    // These two write the handoff. After any other, a later hook reads what was missed.
+    if (hook == Hook::pre_compact || hook == Hook::session_end) {
+      await_log(call.transcript, payload["timestamp"], context.deadline.half(k_limits.log_wait));
+    }
+    return call;
+  }
+
+  std::string encode(const Call& /*call*/, std::string_view text) const override {
+    return text.empty() ? "" : format("{{\"additionalContext\":{}}}\n", json::quoted(text));
+  }
+
+  // Rows start with their type. The others, such as copies of hooks' payloads and of requests, are most of the log.
+  bool wants_row(std::string_view line, const Fold& /*fold*/) const override {
+    return !consume(line, R"({"type":")") ||
+           starts_with_any(line, {"user.message", "assistant.message", "tool.execution_", "session.compaction_complete",
+                                  "session.task_complete"});
+  }
+  void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
+};
+
+constexpr Copilot k_copilot;
+
+}  // namespace
+
+const Host& host() { return k_copilot; }
+
+}  // namespace rch::copilot

@@ -1,0 +1,10 @@
+// GitHub Copilot CLI's event log, as events.
+#pragma once
+
+#include "shared/host.hpp"
+
+namespace rch::copilot {
+
+void read_transcript_row(json::Value row, Fold& fold);
+
+}  // namespace rch::copilot
