@@ -1,0 +1,10 @@
+// Cursor's hooks: the editor, the CLI and cloud agents.
+#pragma once
+
+#include "shared/host.hpp"
+
+namespace rch::cursor {
+
+const Host& host();
+
+}  // namespace rch::cursor

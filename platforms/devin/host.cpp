@@ -1,0 +1,114 @@
+#include "platforms/devin/host.hpp"
+
+#include "platforms/dialect.hpp"
+#include "platforms/feed.hpp"
+
+namespace rch::devin {
+namespace {
+
+// "success" says that the tool ran. The command's own status is the last line of the output, once it has ended.
+void read_command(const std::string& script, json::Value response, Fold& fold) {
+  constexpr std::string_view k_status = "\nExit code: ";
+  const std::string text = format("{}\n{}", response["error"].text(), response["output"].text());
+  std::string_view output = trim(text);
+  const bool framed = consume(output, "Output from command in shell");
+  if (framed) {
+    output.remove_prefix(std::min(output.find('\n'), output.size()));
+  }
+  const size_t status = output.rfind(k_status);
+  const int64_t code = status == k_npos ? -1 : leading_integer(output.substr(status + k_status.size())).value_or(-1);
+  if (code >= 0) {
+    fold.command(script, code != 0, output.substr(0, status));
+  } else if (!framed && status == k_npos && (response["success"].is_true() || !response["output"].raw().empty())) {
+    fold.command(script, !response["success"].is_true(), output);
+  }  // Otherwise it was refused or killed, or is still running.
+}
+
+void read_tool(json::Value payload, Fold& fold) {
+  const std::string_view tool = payload["tool_name"].raw();
+  const json::Value input = payload["tool_input"];
+  const json::Value response = payload["tool_response"];
+  fold.act();
+  if (tool == "exec") {
+    read_command(input["command"].text(), response, fold);
+  } else if (!response["success"].is_true()) {
+    return;
+  } else if (is_any(tool, {"edit", "write", "multi_edit", "notebook_edit"})) {
+    fold.edit(input["file_path"].otherwise(input["notebook_path"]).text());
+  } else if (tool == "apply_patch") {
+    fold.may_have_written();
+  } else if (tool == "todo_write" && input["todos"].is_array()) {
+    fold.plan(dialect::plan_of(input["todos"], "content"));
+  }
+}
+
+class Devin final : public Host {
+ public:
+  // Nothing runs before a compaction, so each turn's end writes the handoff.
+  constexpr Devin()
+      : Host("devin", {.starts_after_compaction = false,
+                       .reports_end = false,
+                       .process_per_session = false,
+                       .reads_prompts = true,
+                       .runs_duplicates = true}) {}
+
+  // An agent that was started from Devin's shell inherits its variables, so the payload must lack what Claude Code's
+  // and Copilot's always have. DEVIN_PROJECT_DIR is not promised to the hooks that Devin imports.
+  bool is_calling(json::Value payload, const Context& context) const override {
+    const json::Value session = payload["session_id"];
+    return session && session != context.env("CLAUDE_CODE_SESSION_ID") && !payload["transcript_path"] &&
+           !payload["timestamp"] &&
+           (!context.env("DEVIN_PROJECT_DIR").empty() ||
+            (!payload["cwd"] && !context.env("CLAUDE_PROJECT_DIR").empty()));
+  }
+
+  std::optional<Call> decode(Hook hook, json::Value payload, const Context& context) const override {
+    Call call{.hook = hook,
+              .session = payload["session_id"].string(),
+              // For the prompt hook, which also runs after each tool: the event that the reply must name.
+              .source = payload[hook == Hook::prompt ? "hook_event_name" : "source"].string(),
+              .folder = std::string(context.env("DEVIN_PROJECT_DIR")),
+              .traits = traits};
+    call.folder = call.folder.empty() ? context.env("CLAUDE_PROJECT_DIR") : call.folder;
+    // If a start does follow a compaction, it and PostCompaction leave the same one brief due.
+    call.traits->briefs_at_start = call.source != "compact";
+    return call;
+  }
+
+  std::string encode(const Call& call, std::string_view text) const override {
+    return dialect::additional_context(call.source == "PostToolUse" ? call.source : dialect::context_event(call), text);
+  }
+
+  void read_payload(const Call& call, json::Value payload, Fold& fold) const override {
+    Feed feed(fold);
+    if (!call.wiring.empty()) {
+      feed.now_tells(Feed::Kind::edits);
+    }
+    const auto is_repeat = [&](json::Value words) {
+      return feed.is_repeat(format("{} {} {}", hook_name(call.hook), payload["prompt_id"].raw(), words.raw()));
+    };
+    if (payload["tool_name"]) {
+      feed.is_repeat({});  // A turn that a Stop hook prolongs ends a second time.
+      read_tool(payload, fold);
+    } else if (call.hook == Hook::prompt && !is_repeat(payload["prompt"])) {
+      fold.prompt(payload["prompt"].text());
+    } else if (call.hook == Hook::pre_compact) {
+      fold.summary(payload["summary"].text());
+    } else if (call.hook == Hook::stop && !is_repeat(payload["last_assistant_message"])) {
+      // Claude's entries alone see no tool.
+      if (!feed.tells(Feed::Kind::edits)) {
+        fold.may_have_written();
+      }
+      fold.reply(payload["last_assistant_message"].text());
+      fold.end_turn();
+    }
+  }
+};
+
+constexpr Devin k_devin;
+
+}  // namespace
+
+const Host& host() { return k_devin; }
+
+}  // namespace rch::devin

@@ -1,0 +1,10 @@
+// The hooks of Devin CLI and Devin Desktop. Payloads are the only source: its history is a private database.
+#pragma once
+
+#include "shared/host.hpp"
+
+namespace rch::devin {
+
+const Host& host();
+
+}  // namespace rch::devin
