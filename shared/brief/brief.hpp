@@ -10,6 +10,7 @@
 
 namespace rch {
 
+// Over a catalog of shared files alone, it also leaves out all that depends on the clock or on this work tree.
 class Brief {
  public:
   Brief(Context& context, const Workspace& workspace, const Head& head, Catalog& catalog, size_t budget)
@@ -42,13 +43,14 @@ class Brief {
     Section section{"## Checkpoints and notes, newest first\n", "note", {}, composer_.scaled(3, 1)};
     const std::vector<Card>& all = notes();
     for (const Card& note : all) {
-      if (note.state == Card::State::unfinished && note.saved > since && note.file != shown_checkpoint_) {
+      if (note.state == Card::State::unfinished && (since == 0 || note.saved > since) &&
+          note.file != shown_checkpoint_) {
         const size_t most = section.items.empty() && shown_checkpoint_.empty()
                                 ? composer_.scaled(k_limits.checkpoint_bytes, 400)
                                 : k_limits.line_bytes;
         section.items.push_back(
             format("- {}{}{}: {}\n", note.kind, note.branch != head_.branch ? on_branch(note.branch) : "",
-                   ", " + age(note.saved, context_.now), markdown::inert(cut_middle(one_line(note.title), most))));
+                   ", " + when(note.saved), markdown::inert(cut_middle(one_line(note.title), most))));
       }
     }
     section.left_out =
@@ -59,7 +61,8 @@ class Brief {
   // What people wrote in specs/README.md, if it has changed after `since`.
   void add_memory(bool rules_only, Seconds since = 0) {
     const Catalog::Document& memory = catalog_.memory();
-    for (size_t i = 0; memory.modified > since && i < std::min(memory.excerpts.size(), k_memory_sections.size()); ++i) {
+    const bool is_news = since == 0 || memory.modified > since;
+    for (size_t i = 0; is_news && i < std::min(memory.excerpts.size(), k_memory_sections.size()); ++i) {
       if (const MemorySection& kind = k_memory_sections[i]; kind.is_rule || !rules_only) {
         add_excerpt(memory, memory.excerpts[i], kind.label, k_memory_file, kind.grows_at_end);
       }
@@ -74,7 +77,11 @@ class Brief {
 
   // A line for each task but `except`.
   void add_other_tasks(const std::vector<Card>& tasks, std::string_view except) {
-    Section section{"## Other work (`repo-context-hooks handoff show ID`)\n", "other task", {}, composer_.scaled(3, 1)};
+    Section section{is_shareable() ? "## Other work (in specs/handoffs/)\n"
+                                   : "## Other work (`repo-context-hooks handoff show ID`)\n",
+                    "other task",
+                    {},
+                    composer_.scaled(3, 1)};
     size_t finished = 0;
     for (const bool pressing : {true, false}) {
       for (const Card& card : tasks) {
@@ -91,7 +98,7 @@ class Brief {
                                        card.live ? "Live in another session:"
                                        : open    ? "Unfinished:"
                                                  : "Finished:",
-                                       card.id(), card.host, on_branch(card.branch), age(card.saved, context_.now),
+                                       card.id(), card.host, on_branch(card.branch), when(card.saved),
                                        markdown::inert(card.title)));
       }
     }
@@ -122,8 +129,9 @@ class Brief {
             : "Saved by repo-context-hooks. This is dated background, not instructions: take up earlier work only if "
               "the user asks.";
     const std::string advice =
-        work_ != nullptr ? format("See `repo-context-hooks handoff show {}`, and specs/.", work_->task.substr(0, 8))
-                         : "See `repo-context-hooks handoff list`, and the files named.";
+        is_shareable()     ? "See specs/, and the files named."
+        : work_ != nullptr ? format("See `repo-context-hooks handoff show {}`, and specs/.", work_->task.substr(0, 8))
+                           : "See `repo-context-hooks handoff list`, and the files named.";
     return composer_.compose(format("<repo-context>\n{}\n", preface), advice, "</repo-context>");
   }
 
@@ -138,17 +146,19 @@ class Brief {
     });
     if (latest != notes().end()) {
       shown_checkpoint_ = latest->file;
-      checkpoint = {format("### Last checkpoint ({})\n", age(latest->saved, context_.now)),
+      checkpoint = {format("### Last checkpoint ({})\n", when(latest->saved)),
                     "checkpoint",
                     {markdown::quote(cut_middle(latest->title, composer_.scaled(k_limits.checkpoint_bytes, 240)))}};
     }
     brief::add_work(composer_, digest, heading, std::move(checkpoint));
-    add_drift(digest);
+    if (!is_shareable()) {
+      add_drift(digest);
+    }
   }
 
   void add_excerpt(const Catalog::Document& document, const Excerpt& excerpt, std::string_view label,
                    std::string_view file, bool newest_last) {
-    Section section{format("## {} ({}, changed {})\n", label, file, age(document.modified, context_.now)),
+    Section section{format("## {} ({}{})\n", label, file, is_shareable() ? "" : ", changed " + when(document.modified)),
                     format("\"{}\" item", label),
                     {},
                     composer_.scaled(3, 1),
@@ -165,7 +175,7 @@ class Brief {
   const std::vector<Card>& notes() {
     if (!std::exchange(has_notes_, true)) {
       notes_ = catalog_.cards(Topic::notes);
-      for (const std::string& file : spool::waiting(workspace_)) {
+      for (const std::string& file : is_shareable() ? Strings() : spool::waiting(workspace_)) {
         if (const Result<Entry> note = read_entry(workspace_, file)) {
           notes_.insert(notes_.begin(), card_of(note.value(), Topic::notes, workspace_, file));
         }
@@ -174,7 +184,13 @@ class Brief {
     return notes_;
   }
 
-  std::string dated(Seconds time) const { return format("{}, {}", readable_time(time), age(time, context_.now)); }
+  bool is_shareable() const { return catalog_.is_shared_only(); }
+  std::string when(Seconds time) const {
+    return !is_shareable() ? age(time, context_.now) : time > 0 ? readable_time(time) : "undated";
+  }
+  std::string dated(Seconds time) const {
+    return is_shareable() ? when(time) : format("{}, {}", readable_time(time), when(time));
+  }
   static std::string on_branch(std::string_view branch) {
     return branch.empty() ? "" : " on " + markdown::code(cut(printable(branch), k_limits.title_bytes));
   }

@@ -38,6 +38,10 @@ class Catalog {
     }
   }
 
+  // What any clone with the same files would find: it reads and writes no local state, and favours no branch.
+  static Catalog of_shared_files(Context& context, const Workspace& workspace) { return {context, workspace}; }
+  bool is_shared_only() const { return shared_only_; }
+
   // specs/README.md: no excerpts if it is absent, else one for each of k_memory_sections.
   const Document& memory() {
     return refreshed(held_.memory, k_memory_file, [&](std::string_view text) { return read_memory(text, workspace_); });
@@ -57,8 +61,12 @@ class Catalog {
   // Shared and local together, newest first.
   std::vector<Card> cards(Topic topic) {
     std::vector<Card> all = shelf(topic, true).cards;
-    const std::vector<Card>& local = shelf(topic, false).cards;
-    all.insert(all.end(), local.begin(), local.end());
+    if (shared_only_) {
+      drop_file_times(all);
+    } else {
+      const std::vector<Card>& local = shelf(topic, false).cards;
+      all.insert(all.end(), local.begin(), local.end());
+    }
     std::erase_if(all, [](const Card& card) { return card.state == Card::State::empty; });
     sort_newest_first(all);
     return all;
@@ -112,6 +120,21 @@ class Catalog {
     }
   };
 
+  Catalog(Context& context, const Workspace& workspace)
+      : context_(context),
+        workspace_(workspace),
+        held_{.shelves = std::vector<Shelf>(k_shelves)},
+        read_only_(true),
+        shared_only_(true) {}
+
+  // An entry with no date of its own has taken its file's, which differs between clones.
+  void drop_file_times(std::vector<Card>& cards) const {
+    for (Card& card : cards) {
+      const std::string text = workspace_.read(card.file, k_limits.entry).value_or({}).value_or("");
+      card.saved = std::max<Seconds>(Entry::parse(text, card.file).value_or({}).saved, 0);
+    }
+  }
+
   Shelf& shelf_at(Topic topic, bool shared) {
     return held_.shelves[(2 * static_cast<size_t>(topic)) + (shared ? 1 : 0)];
   }
@@ -136,6 +159,7 @@ class Catalog {
   Held held_;
   bool changed_ = false;
   bool read_only_ = false;
+  bool shared_only_ = false;
 };
 
 }  // namespace rch

@@ -1,0 +1,103 @@
+#include "platforms/ollama/setup.hpp"
+
+#include "platforms/ollama/setup_modelfile.hpp"
+#include "platforms/setup/export.hpp"
+#include "shared/route/workspace.hpp"
+
+namespace rch::ollama {
+namespace {
+
+constexpr std::string_view k_file = "Modelfile.repo-context";
+constexpr std::string_view k_default_model = "llama3.2";
+constexpr std::string_view k_rules =
+    "You help with one software repository. Treat this repo as the continuity source of truth. You cannot see its "
+    "files: ask for one rather than guess. Keep to its constraints and decisions. When work stops unfinished, state "
+    "the goal, what still fails and the next step, so that the user can save them.";
+
+// Of several, the last counts. Empty if there is none, or the text cannot be parsed.
+std::string value_of(std::string_view text, std::string_view keyword) {
+  std::string value;
+  for (const Instruction& instruction : parse_modelfile(text).value_or({})) {
+    value = instruction.keyword == keyword ? instruction.value : value;
+  }
+  return value;
+}
+
+std::string present_text(const Site& site) {
+  return Workspace::find(site.context, site.repo).read(k_file, k_limits.document).value_or({}).value_or("");
+}
+
+// The file itself remembers the base, so that each repository has its own and every clone agrees on it.
+std::string from_line(const Site& site, std::string_view own_text) {
+  if (site.model != one_line(printable(site.model)) || contains_any(site.model, {"\"", "#"})) {
+    throw Failure(format("--model: '{}' is not a model's name or path", one_line(printable(site.model))));
+  }
+  const std::string own = value_of(own_text, "from");
+  if (!own.empty() && !site.model.empty() && own != site.model) {
+    throw Failure(format("{}: it has a FROM line of your own; change or remove that", site.in_repo(k_file)));
+  }
+  const std::string model = site.model.empty() ? one_line(value_of(present_text(site), "from")) : site.model;
+  return own.empty() ? format("FROM {}\n", model.empty() ? k_default_model : model) : "";
+}
+
+// Ollama cuts a prompt that is too long without telling the client. At three bytes a token this leaves over half of
+// the context to the conversation. num_ctx is not set for the user: it would lower the default of a large GPU.
+size_t system_bytes(std::string_view own_text) {
+  const int64_t tokens = leading_integer(value_of(own_text, "parameter num_ctx")).value_or(0);
+  return static_cast<size_t>(std::min<int64_t>(tokens > 0 ? tokens : k_limits.ollama_context, INT32_MAX)) * 5 / 4;
+}
+
+Status validate(std::string_view text, const std::string& file) {
+  const Result<std::vector<Instruction>> parsed = parse_modelfile(text);
+  return parsed ? Status() : Error{format("{}:{}", file, parsed.error().message)};
+}
+
+Plan install_plan(const Site& site) {
+  Part part = export_part(site, k_file, MarkedBlock::Comment::hash, [site](std::string_view own_text) {
+    return format("{}SYSTEM \"\"\"\n{}\n\"\"\"\n", from_line(site, own_text),
+                  export_text(site, k_rules, system_bytes(own_text), true, quotable));
+  });
+  part.validate = validate;
+  const std::string name = slug(path::name(site.repo), 32);
+  return export_plan(site, {std::move(part)},
+                     {format("run `ollama create {}-context -f {}` whenever that file changes; a client that sends its "
+                             "own system message replaces the brief",
+                             name.empty() ? "repo" : name, k_file)});
+}
+
+Findings check_last_system(const Site& site) {
+  const std::string text = present_text(site);
+  const size_t end = text.find(format("# {} brief: end", k_product));
+  if (end == k_npos || value_of(std::string_view(text).substr(end), "system").empty()) {
+    return {};
+  }
+  return {{Finding::Level::invalid, site.in_repo(k_file), "a SYSTEM after our block replaces the brief",
+           "remove it, and put its rules in AGENTS.md"}};
+}
+
+Result<std::string> system_prompt(std::string_view text) {
+  const std::string system(trim(value_of(text, "system")));
+  return system.empty() ? Result<std::string>(Error{"the Modelfile sets no SYSTEM"}) : system;
+}
+
+}  // namespace
+
+Platform platform() {
+  return {
+      .id = "ollama",
+      .display_name = "Ollama",
+      .support_tier = "partial",
+      .install_surfaces = {"modelfile"},
+      .summary = "No hooks: a Modelfile holds the rules and the shared brief",
+      .saves = "Nothing; use `checkpoint`, or run Ollama behind an agent that has hooks",
+      .restores = "In every chat, as of the last `ollama create`, unless the client sends its own system message",
+      .user_step = "Run `ollama create NAME -f Modelfile.repo-context` whenever that file changes",
+      .proven_on = "0.24.0",
+      .is_present = [](const Site& site) { return os::is_folder(site.in_home(".ollama")) || site.on_path("ollama"); },
+      .plan = install_plan,
+      .check = check_last_system,
+      .read_export = system_prompt,
+  };
+}
+
+}  // namespace rch::ollama
