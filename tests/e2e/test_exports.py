@@ -85,8 +85,9 @@ def test_hostile_text_stays_inside_the_block(sandbox, repo, platform):
     assert snapshot(sandbox.root) == before
 
 
-def test_uninstall_restores_the_users_file_even_when_stale(sandbox, repo, platform):
-    write(repo / FILES[platform], "# Mine\r\n\r\n# With no last line end")
+@pytest.mark.parametrize("own", ["# Mine\r\n\r\n# With no last line end", "# Mixed\r\n# line ends\n"])
+def test_uninstall_restores_the_users_file_even_when_stale(sandbox, repo, platform, own):
+    write(repo / FILES[platform], own)
     before = snapshot(sandbox.root)
     export(sandbox, repo, platform)
     handoff = handoff_by_hand(repo, "Speed up the importer")
