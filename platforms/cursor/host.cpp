@@ -74,6 +74,7 @@ class CursorHost final : public Host {
     if (!path::is_absolute(call.folder) || event == "subagentstart") {
       return std::nullopt;
     }
+    call.prompt = payload["prompt"].text();
     call.transcript = call.transcript.empty() ? context.env("CURSOR_TRANSCRIPT_PATH") : call.transcript;
     call.transcript = call.transcript.empty() ? usual_transcript(call, context) : call.transcript;
     // The CLI, whose versions are dates, does deliver what sessionStart says.
@@ -100,7 +101,7 @@ class CursorHost final : public Host {
     };
     if (call.hook == Hook::prompt && payload["prompt"].is_string() && !is_repeat()) {
       feed.now_tells(Feed::Kind::prompts);
-      fold.prompt(payload["prompt"].text());
+      fold.prompt(call.prompt);
     } else if (event == "afterfileedit") {
       feed.now_tells(Feed::Kind::edits);
       fold.edit(payload["file_path"].text());

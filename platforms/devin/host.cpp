@@ -69,6 +69,7 @@ class Devin final : public Host {
               .source = payload[hook == Hook::prompt ? "hook_event_name" : "source"].string(),
               .folder = std::string(context.env("DEVIN_PROJECT_DIR")),
               .traits = traits};
+    call.prompt = payload["prompt"].text();
     call.folder = call.folder.empty() ? context.env("CLAUDE_PROJECT_DIR") : call.folder;
     // If a start does follow a compaction, it and PostCompaction leave the same one brief due.
     call.traits->briefs_at_start = call.source != "compact";
@@ -91,7 +92,7 @@ class Devin final : public Host {
       feed.is_repeat({});  // A turn that a Stop hook prolongs ends a second time.
       read_tool(payload, fold);
     } else if (call.hook == Hook::prompt && !is_repeat(payload["prompt"])) {
-      fold.prompt(payload["prompt"].text());
+      fold.prompt(call.prompt);
     } else if (call.hook == Hook::pre_compact) {
       fold.summary(payload["summary"].text());
     } else if (call.hook == Hook::stop && !is_repeat(payload["last_assistant_message"])) {

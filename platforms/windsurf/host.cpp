@@ -21,6 +21,7 @@ class Cascade final : public Host {
               .session = payload["trajectory_id"].string(),
               .transcript = payload["tool_info"]["transcript_path"].string(),
               .traits = traits};
+    call.prompt = payload["tool_info"]["user_prompt"].text();
     // Events within a turn run `stop` too, but only the turn's end is worth a handoff.
     call.traits->reports_end = !ends_turn(payload);
     return call;
@@ -29,13 +30,13 @@ class Cascade final : public Host {
   // The rule file has the agent fetch its brief.
   std::string encode(const Call& /*call*/, std::string_view /*text*/) const override { return {}; }
 
-  void read_payload(const Call& /*call*/, json::Value payload, Fold& fold) const override {
+  void read_payload(const Call& call, json::Value payload, Fold& fold) const override {
     Feed feed(fold);
     const json::Value event = payload["agent_action_name"];
     const json::Value info = payload["tool_info"];
     if (event == "pre_user_prompt") {
       feed.now_tells(Feed::Kind::prompts);
-      fold.prompt(info["user_prompt"].text());
+      fold.prompt(call.prompt);
     } else if (event == "post_write_code") {
       feed.now_tells(Feed::Kind::edits);
       fold.edit(info["file_path"].text());
