@@ -37,6 +37,11 @@ inline size_t container_size(Arguments words) {
   return std::min(at + 1, words.size());
 }
 
+// The programs of most commands, none of which checks or launches anything. Knowing so spares the longer lists.
+inline bool is_plain_tool(std::string_view program) {
+  return is_listed(program, "git cd ls cat grep rg tail head echo find wc sed pwd sort gh mkdir awk diff which");
+}
+
 // How many leading words only launch the command that follows.
 inline size_t wrapper_size(Arguments words) {
   const std::string_view program = program_name(words.front());
@@ -69,7 +74,7 @@ inline size_t wrapper_size(Arguments words) {
 }
 
 inline Arguments unwrap(Arguments words) {
-  for (size_t size = 0; !words.empty() && (size = wrapper_size(words)) > 0;) {
+  for (size_t size = 0; !words.empty() && !is_plain_tool(words.front()) && (size = wrapper_size(words)) > 0;) {
     words = words.subspan(size);
     while (!words.empty() && (words.front().starts_with('-') || is_digit(char_at(words.front(), 0)))) {
       const bool valued = is_listed(words.front(), "-u -n -s -C --with --python --extra --group --project --package");
@@ -121,7 +126,9 @@ inline void read_script(std::string_view script, int depth, CommandKind& kind, s
       pipefail = pipefail || has_flag(words, "pipefail");
       errexit = errexit || contains(words[1], "e");
     } else if (const std::string_view inner = inner_script(words, command.heredoc); inner.empty()) {
-      std::ranges::move(checks_of(words), std::back_inserter(checks));
+      if (!is_plain_tool(words.front())) {
+        std::ranges::move(checks_of(words), std::back_inserter(checks));
+      }
       kind.commits = kind.commits || (git_verb(words) == "commit" && !has_flag(words, "--dry-run --help"));
       // A check's output that is kept with tee is a log, not an edit.
       const bool log = words.front() == "tee" && before > earlier;

@@ -9,23 +9,28 @@
 #include "shared/limits.hpp"
 #include "shared/util/markdown.hpp"
 #include "shared/util/unicode.hpp"
+#include "shared/util/words.hpp"
 
 namespace rch::prose {
 
 // Lower-case words between single blanks, with a blank at each end, so that " word " finds whole words.
 inline std::string words_of(std::string_view text) {
-  std::string out = " ";
-  out.reserve(text.size() + 2);
+  std::string out(text.size() + 2, ' ');
+  char* last = out.data();
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i).starts_with("’")) {
+    const char c = text[i];
+    if (is_alnum(c)) {
+      *++last = lower(c);
+    } else if (is_ascii(c)) {
+      last += c != '\'' && *last != ' ' ? 1 : 0;
+    } else if (text.substr(i).starts_with("’")) {
       i += 2;
-    } else if (is_alnum(text[i]) || !is_ascii(text[i])) {
-      out += lower(text[i]);
-    } else if (text[i] != '\'' && out.back() != ' ') {
-      out += ' ';
+    } else {
+      *++last = c;
     }
   }
-  return out.back() == ' ' ? out : out + ' ';
+  out.resize(static_cast<size_t>(last - out.data()) + (*last == ' ' ? 1 : 2));
+  return out;
 }
 
 // `words` (from words_of) without the courtesies that it opens with.
@@ -231,8 +236,8 @@ inline std::string_view limit_in(std::string_view sentence) {
   for (size_t at = 0; (at = sentence.find(' ', at + 1)) != k_npos;) {
     const std::string_view before = sentence.substr(0, at);
     const std::string_view clause = sentence.substr(at + 1);
-    const bool joint = contains(",;:-(", before.substr(at - 1)) || before.ends_with(" and") ||
-                       before.ends_with(" but") || before.ends_with("—");
+    const bool joint = is_one_of(before.back(), ",;:-(") || before.ends_with(" and") || before.ends_with(" but") ||
+                       before.ends_with("—");
     if ((joint && opens_limit(clause)) ||
         (clause.starts_with("without ") && clause.substr(0, clause.find(' ', 8)).ends_with("ing"))) {
       return clause;
@@ -294,7 +299,7 @@ inline NextStep next_step(std::string_view reply) {
 // Whether a reply ends by asking for a credential, which the answer will then hold with no name beside it.
 inline bool asks_for_secret(std::string_view reply) {
   const std::string_view end = reply.substr(reply.size() - std::min<size_t>(reply.size(), 160));
-  if (end.find_first_of("?:") == k_npos && !contains(end, "lease ")) {
+  if (!contains(end, "?") && !trim(end).ends_with(':') && !contains(end, "lease ")) {
     return false;
   }
   return contains_any(words_of(end), {" password ", " passphrase ", " token ", " api key ", " secret ", " credential"});

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "shared/util/path.hpp"
 #include "shared/util/words.hpp"
 
 namespace rch::runners {
@@ -240,8 +241,11 @@ inline bool is_work_file(std::string_view path) {
 
 // The word after git's own options.
 inline std::string git_verb(Arguments command) {
-  const Strings words = operands_of("git", command.subspan(1)).positional;
-  return program_name(command.front()) == "git" && !words.empty() ? words.front() : std::string();
+  size_t at = path::name(command.front()) == "git" ? 1 : command.size();
+  while (at < command.size() && command[at].starts_with('-')) {
+    at += is_listed(command[at], "-C -c --git-dir --work-tree") ? 2U : 1U;
+  }
+  return at < command.size() ? command[at] : std::string();
 }
 
 inline bool changes_files(Arguments command) {

@@ -94,7 +94,7 @@ inline json::Parser& parser() {
 
 // Fills `value`, which is new, only from a whole record. The other outcomes, absence aside, are reported.
 template <typename T>
-Found load(Context& context, const std::string& file, T& value) {
+Found load(Context& context, const std::string& file, T& value, uint64_t* hash_of_bytes = nullptr) {
   Result<os::Content> bytes = os::read_file(file, k_limits.state_file);
   if (!context.tolerate(bytes)) {
     return Found::damaged;
@@ -102,6 +102,9 @@ Found load(Context& context, const std::string& file, T& value) {
   os::Content& content = bytes.value();
   if (!content) {
     return Found::absent;
+  }
+  if (hash_of_bytes != nullptr) {
+    *hash_of_bytes = hash(*content);
   }
   const json::Value root = parser().parse(std::move(*content)).value_or({});
   const int64_t version = root["version"].integer();

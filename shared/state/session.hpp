@@ -15,23 +15,22 @@ class Session {
       : context_(context),
         workspace_(workspace),
         lock_(os::Lock::acquire(workspace.state_file("sessions.lock"), static_cast<uint32_t>(hash(key) >> 34U), wait)) {
-    found_ = record::load(context, digest_path(workspace, key), digest);
-    if (found_ == record::Found::whole && digest.key == key) {
-      loaded_ = record::serialize(digest);
-    } else {
+    found_ = record::load(context, digest_path(workspace, key), digest, &stored_);
+    if (found_ != record::Found::whole || digest.key != key) {
+      stored_ = 0;
       digest = {.key = key, .task = key, .started = context.now, .updated = context.now};
     }
   }
 
-  bool is_new() const { return loaded_.empty(); }
+  bool is_new() const { return stored_ == 0; }
   bool is_locked() const { return static_cast<bool>(lock_); }
   bool can_save() const { return is_locked() && found_ != record::Found::newer; }
 
   // Stores the digest and its card. A session that ended with nothing said or done leaves no file.
   // Says whether the digest on disk is now this one.
   bool save() {
-    std::string bytes = record::serialize(digest);
-    if (!context_.tolerate(lock_) || !can_save() || bytes == loaded_) {
+    const std::string bytes = record::serialize(digest);
+    if (!context_.tolerate(lock_) || !can_save() || hash(bytes) == stored_) {
       return can_save();
     }
     const Result<Guard> guard = workspace_.state_guard(context_);
@@ -44,7 +43,7 @@ class Session {
     const bool idle = card.state == Card::State::empty && card.settled && digest.reply.empty();
     const bool saved = context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes));
     if (saved) {
-      loaded_ = std::move(bytes);
+      stored_ = hash(bytes);
       roster.put(card);
     }
     if (roster.changed && !roster.read_only) {
@@ -60,7 +59,7 @@ class Session {
   const Workspace& workspace_;
   Result<os::Lock> lock_;
   record::Found found_ = record::Found::absent;
-  std::string loaded_;
+  uint64_t stored_ = 0;  // The hash of the digest on disk.
 };
 
 }  // namespace rch

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -46,7 +47,16 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != k_npos; }
+// Several times faster than string_view::find when `part` starts with a common byte, such as a blank or a quote.
+inline size_t find_text(std::string_view text, std::string_view part) {
+  if (part.size() > text.size() || part.empty()) {
+    return part.empty() ? 0 : k_npos;
+  }
+  const void* const found = ::memmem(text.data(), text.size(), part.data(), part.size());
+  return found == nullptr ? k_npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return find_text(text, part) != k_npos; }
 
 inline bool is_any(std::string_view text, Words words) { return std::ranges::find(words, text) != words.end(); }
 
@@ -67,7 +77,7 @@ inline bool starts_with_any(std::string_view text, Words prefixes) {
 
 // Removes `prefix` from `text` if it is there.
 inline bool consume(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
+  const bool found = prefix.empty() || (!text.empty() && text[0] == prefix[0] && text.starts_with(prefix));
   if (found) {
     text.remove_prefix(prefix.size());
   }
@@ -84,7 +94,7 @@ inline std::string_view take_until(std::string_view& text, char separator) {
 
 // The text between the first `open` and the next `close` (or the end); empty without `open`.
 inline std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
-  const size_t start = text.find(open);
+  const size_t start = find_text(text, open);
   if (start == k_npos) {
     return {};
   }
@@ -123,15 +133,16 @@ inline std::string replace_all(std::string_view text, std::string_view from, std
 
 // Trims, and turns each run of white space into one blank.
 inline std::string one_line(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  for (const char c : trim(text)) {
-    if (!is_space(c)) {
-      out += c;
-    } else if (out.back() != ' ') {
-      out += ' ';
-    }
+  std::string out(trim(text));
+  char* end = out.data();
+  bool after_blank = false;
+  for (const char c : out) {
+    const bool blank = is_space(c);
+    *end = blank ? ' ' : c;
+    end += blank && after_blank ? 0 : 1;
+    after_blank = blank;
   }
+  out.resize(static_cast<size_t>(end - out.data()));
   return out;
 }
 

@@ -22,9 +22,10 @@ constexpr size_t skip_while(std::string_view text, size_t at, Predicate keep) {
 }
 
 inline bool is_listed(std::string_view word, std::string_view list) {
-  for (size_t at = 0; !word.empty() && (at = list.find(word, at)) != k_npos; ++at) {
+  for (size_t at = 0; !word.empty() && (at = list.find(word[0], at)) != k_npos; ++at) {
     const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || char_at(list, end) == ' ') &&
+        list.substr(at, word.size()) == word) {
       return !contains(word, " ");
     }
   }

@@ -75,7 +75,11 @@ class Guard {
       if (current.value() != base) {
         return Error{format("{}: it changed while it was being written; nothing was overwritten", file)};
       }
-      return content ? os::rename_synced(temporary, target.value()) : os::remove_file(target.value());
+      if (!content) {
+        return os::remove_file(target.value());
+      }
+      // A power cut may undo a replacement, which leaves the old file whole. It must not undo a new one.
+      return base ? os::rename(temporary, target.value()) : os::rename_synced(temporary, target.value());
     };
     const Status done = content ? stage(target.value(), *content, old, true, publish) : publish({});
     if (!done) {
