@@ -14,6 +14,7 @@ std::vector<Command> all_commands() {
       handoff_command(),     //
       verify_command(),      //
       platforms_command(),   //
+      recommend_command(),   //
       uninstall_command(),   //
   };
 }

@@ -78,6 +78,7 @@ class Host {
 
   // A cheap look at an unparsed transcript line. False only if `read_row` would surely ignore it.
   virtual bool wants_row(std::string_view /*line*/, const Fold& /*fold*/) const { return true; }
+  virtual bool skim_row(std::string_view line, Fold& fold) const { return !wants_row(line, fold); }
   virtual void read_row(json::Value /*row*/, Fold& /*fold*/) const {}
   // The transcripts of the subagents of the session whose own is `transcript`.
   virtual Strings side_transcripts(const std::string& /*transcript*/) const { return {}; }

@@ -14,5 +14,6 @@ Command handoff_command();
 Command doctor_command();
 Command verify_command();
 Command platforms_command();
+Command recommend_command();
 
 }  // namespace rch

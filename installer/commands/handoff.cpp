@@ -13,11 +13,14 @@ struct SavedWork {
   SavedWork(Context& context, const Arguments& arguments) : caller(Caller::find(context, arguments.folder())) {
     const Workspace& workspace = caller.workspace;
     int64_t recovered = 0;
-    std::vector<Card> sessions = catch_up(context, workspace, find_host, {}, caller.process(), recovered);
-    const std::vector<Card> recent = sessions;
-    for (Card& card : scan_sessions(context, workspace, SIZE_MAX)) {
-      if (std::ranges::count(recent, card.session, &Card::session) == 0) {
-        sessions.push_back(std::move(card));
+    const std::vector<Card> recent = catch_up(context, workspace, find_host, {}, caller.process(), recovered);
+    std::vector<Card> sessions = scan_sessions(context, workspace, SIZE_MAX);
+    for (const Card& card : recent) {
+      const auto stored = std::ranges::find(sessions, card.session, &Card::session);
+      if (stored != sessions.end() && card.live) {
+        stored->live = true;
+      } else if (stored != sessions.end()) {
+        *stored = card;  // It is newer if the state cannot be written.
       }
     }
     for (const bool shared : {true, false}) {

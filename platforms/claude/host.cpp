@@ -42,7 +42,7 @@ class Claude final : public Host {
     }
   }
 
-  bool wants_row(std::string_view line, const Fold& fold) const override { return may_matter(line, fold); }
+  bool skim_row(std::string_view line, Fold& fold) const override { return skim_transcript_row(line, fold); }
   void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
 
   Strings side_transcripts(const std::string& transcript) const override {

@@ -141,6 +141,8 @@ Platform platform() {
       .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every turn",
       .restores = "At the start of a session or subagent, after compaction, and after a crash",
       .proven_on = "2.1.358",
+      .repo_signs = {".claude", "CLAUDE.md"},
+      .preference = 6,
       .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("claude"); },
       .plan = install_plan,
       .check = check_off_switch,

@@ -55,7 +55,7 @@ void read_call(json::Value block, Fold& fold) {
   const json::Value input = block["input"];
   using enum OpenCall::Kind;
   if (tool == "Bash" && !input["run_in_background"].is_true()) {
-    fold.begin_call(id, command, input["command"].text());
+    fold.begin_command(id, input["command"].text());
   } else if (is_any(tool, {"Edit", "Write", "MultiEdit", "NotebookEdit"})) {
     fold.begin_call(id, edit, input["file_path"].otherwise(input["notebook_path"]).text());
   } else if (tool == "TodoWrite" && input["todos"].is_array()) {
@@ -93,7 +93,7 @@ void read_answers(json::Value details, std::string_view text, Fold& fold) {
 void read_result(json::Value block, json::Value details, Fold& fold) {
   const bool failed = block["is_error"].is_true();
   const std::optional<OpenCall> call = fold.end_call(block["tool_use_id"].raw(), failed);
-  if (!failed && (!call || call->kind == OpenCall::Kind::edit)) {
+  if (!failed && (!call || call->is_quiet())) {
     return;
   }
   const std::string text = dialect::text_of(block["content"]);
@@ -163,27 +163,58 @@ void read_assistant(json::Value row, Fold& fold) {
   }
 }
 
-}  // namespace
+// The string after `key`, which includes its quotes. Inside a string a quote is escaped, so only the row's own
+// structure can match. Empty unless all of it is in `text`.
+std::string_view string_after(std::string_view text, std::string_view key) {
+  const size_t at = find_text(text, key);
+  text.remove_prefix(at == k_npos ? text.size() : at + key.size());
+  const bool is_string = consume(text, ":\"") || consume(text, ": \"");
+  const size_t end = text.find('"');
+  return is_string && end != k_npos ? text.substr(0, end) : "";
+}
 
-bool may_matter(std::string_view line, const Fold& fold) {
-  // Rows of the conversation start with their parent; bookkeeping rows, which repeat it at length, with their type.
-  if (consume(line, R"({"type":")")) {
-    return starts_with_any(line, {"user\"", "assistant\"", "attachment\""});
+// A long result is the output of a read, a search or an edit: the bulk of a transcript. A refusal or a failed edit
+// says so in its first words.
+bool skim_result(std::string_view line, std::string_view start, Fold& fold) {
+  const std::vector<OpenCall>& open = fold.digest().open_calls;
+  if (line.size() < 2 * start.size() || !std::ranges::all_of(open, &OpenCall::is_quiet) ||
+      contains_any(start, {"tool_use_error", "want to proceed", "\"is_error\":true", "\"is_error\": true"})) {
+    return false;
   }
-  // Inside a string a quote is escaped, so these can match only the row's own structure.
-  const std::string_view start = line.substr(0, 400);
-  const std::string_view attachment = between(start, R"("attachment":{"type":")", "\"");
-  if (!attachment.empty() && attachment.data() + attachment.size() < start.data() + start.size()) {
-    return attachment == "queued_command";
-  }
-  // The output of a read or a search: the bulk of most transcripts.
-  const std::string_view id = between(start, R"("content":[{"tool_use_id":")", "\"");
-  if (id.empty() || id.data() + id.size() == start.data() + start.size() ||
-      std::ranges::count(fold.digest().open_calls, id, &OpenCall::id) > 0) {
+  if (open.empty()) {
     return true;
   }
-  return contains(line.substr(static_cast<size_t>(id.data() - line.data())), R"("tool_use_id")") ||
-         contains(line.substr(0, 1000), "the user said:");
+  const std::string_view id = string_after(start, "\"tool_use_id\"");
+  fold.end_call(id, false);
+  return !id.empty();
+}
+
+}  // namespace
+
+bool skim_transcript_row(std::string_view line, Fold& fold) {
+  // Rows of the conversation start with their parent; bookkeeping rows, which repeat it at length, with their type.
+  if (std::string_view rest = line; (consume(rest, R"({"type":")") || consume(rest, R"({"type": ")")) &&
+                                    !starts_with_any(rest, {"user\"", "assistant\"", "attachment\""})) {
+    return true;
+  }
+  const std::string_view start = line.substr(0, 512);
+  if (contains(start, "\"tool_result\"")) {
+    return skim_result(line, start, fold);
+  }
+  if (const size_t content = find_text(start, R"("content":[{"type":")"); content != k_npos) {
+    const std::string_view block = start.substr(content + 20);
+    const bool looks =
+        block.starts_with("tool_use\"") && is_any(string_after(block, "\"name\""), {"Read", "Grep", "Glob"});
+    if (!(looks || block.starts_with("thinking\"")) || contains(line.substr(content), R"(},{"type":")")) {
+      return false;
+    }
+    if (contains(start, R"("isSidechain":false)")) {
+      fold.act();
+    }
+    return true;
+  }
+  const size_t attachment = find_text(start, R"("attachment":{"type":)");
+  return attachment != k_npos && !is_any(string_after(start.substr(attachment), "\"type\""), {"", "queued_command"});
 }
 
 void read_transcript_row(json::Value row, Fold& fold) {

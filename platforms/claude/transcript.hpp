@@ -7,8 +7,8 @@
 
 namespace rch::claude {
 
-// False for most of a transcript's bytes, from a look at the start of a line.
-bool may_matter(std::string_view line, const Fold& fold);
+// Settles most of a transcript's bytes from a look at the start of a line.
+bool skim_transcript_row(std::string_view line, Fold& fold);
 
 void read_transcript_row(json::Value row, Fold& fold);
 

@@ -24,6 +24,9 @@ struct Platform {
   std::string proven_on;     // The real host's version that the tests drive; empty if built from its documents.
   std::string also_runs_as;  // Another platform whose hooks it installs, and under whose id they are logged.
 
+  Strings repo_signs;  // Files and folders that show that a repository is worked on with it.
+  int preference = 1;  // Orders `recommend`'s equals.
+
   std::function<bool(const Site&)> is_present;
   // Reads what it needs, and writes nothing.
   std::function<Plan(const Site&)> plan;

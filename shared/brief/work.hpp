@@ -10,7 +10,7 @@
 namespace rch::brief {
 
 inline std::string bullet(std::string_view text, size_t most) {
-  return format("- {}\n", markdown::inert_block(cut_line(text, most)));
+  return format("- {}\n", markdown::inert_block(text.size() <= most ? text : cut_line(text, most)));
 }
 
 // The user's rules, newest first, but for those that `shown` already holds.
@@ -115,7 +115,7 @@ inline Section stopping_point(const Digest& digest, const Composer& composer) {
     section.first = std::max<size_t>(section.first, digest.next_step.empty() ? 1 : 0);
   }
   if (digest.mid_turn) {
-    const auto running = std::ranges::find(digest.open_calls, OpenCall::Kind::command, &OpenCall::kind);
+    const auto running = std::ranges::find_if(digest.open_calls, &OpenCall::is_command);
     const bool unanswered = !digest.prompts.empty() && digest.prompts.back().step > digest.reply_step;
     section.items.push_back(format("{}It was in mid-turn{}{}.\n", section.items.empty() ? "" : "\n",
                                    unanswered ? ", with the user's last message unanswered" : "",

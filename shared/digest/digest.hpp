@@ -113,12 +113,16 @@ struct Check {
 // A tool call whose result has not been read yet.
 struct OpenCall {
   // Stored by number: add at the end.
-  enum class Kind : uint8_t { command, edit, plan_item, approach, question };
+  enum class Kind : uint8_t { command, edit, plan_item, approach, question, plain_command };
 
   std::string id;
   Kind kind = Kind::command;
   std::string subject;
   Step earlier_edit = 0;  // The file's step before this edit, in case it fails.
+
+  bool is_command() const { return kind == Kind::command || kind == Kind::plain_command; }
+  // If it succeeds, its output says nothing more.
+  bool is_quiet() const { return kind == Kind::edit || kind == Kind::plain_command; }
 
   static void members(auto& self, auto&& visit) {
     visit("id", self.id);

@@ -130,13 +130,13 @@ class Fold {
   // A shell command ended. Not for one that was refused or interrupted: that says nothing about the code.
   void command(std::string_view script, bool failed, std::string_view output) {
     act();
-    CommandKind kind = classify_command(script);
+    const CommandKind& kind = classified(script);
     digest_.shell_write_step = kind.writes ? digest_.step : digest_.shell_write_step;
     if (kind.commits && !failed) {
       digest_.clean_step = digest_.step;
       digest_.clean_guessed = true;
     }
-    record_check(digest_, workspace_, {script, std::move(kind), failed, output, time_});
+    record_check(digest_, workspace_, {script, kind, failed, output, time_});
   }
 
   // For hosts that report a call and its result apart. An edit counts from now, as the result may never be written.
@@ -151,6 +151,13 @@ class Fold {
       digest_.open_calls.erase(digest_.open_calls.begin());
     }
     digest_.open_calls.push_back(std::move(call));
+  }
+  // The same for a shell command. Most are neither checks nor commits: those are begun as `plain_command`, and their
+  // results need not be passed to `command`.
+  void begin_command(std::string_view id, std::string script) {
+    const CommandKind& kind = classified(script);
+    const bool plain = kind.checks.empty() && !kind.commits && !kind.writes && script_run_by(script).empty();
+    begin_call(id, plain ? OpenCall::Kind::plain_command : OpenCall::Kind::command, std::move(script));
   }
   // Nothing for a call that was not begun. An edit that `failed` is taken back.
   std::optional<OpenCall> end_call(std::string_view id, bool failed) {
@@ -271,6 +278,15 @@ class Fold {
     }
   }
 
+  // A result usually follows its call, so the last answer is kept.
+  const CommandKind& classified(std::string_view script) {
+    if (script != last_script_) {
+      last_script_ = script;
+      last_kind_ = classify_command(script);
+    }
+    return last_kind_;
+  }
+
   void plan_changed() {
     act();
     plan_raw_ = true;
@@ -342,6 +358,8 @@ class Fold {
   std::string folder_;
   std::vector<Reply> replies_;
   std::string summary_;
+  std::string last_script_;
+  CommandKind last_kind_;
   Step first_step_ = 0;
   Seconds time_ = 0;
   bool subagent_ = false;

@@ -81,7 +81,7 @@ class TranscriptReader {
   bool read_lines(os::LineReader& lines, uint64_t checked_at) {
     constexpr uint64_t k_between_clock_reads = uint64_t{256} * 1024;
     while (const std::optional<std::string_view> line = lines.next()) {
-      if (host_.wants_row(*line, fold_)) {
+      if (!host_.skim_row(*line, fold_)) {
         take(*line);
       }
       if (lines.offset() - checked_at > k_between_clock_reads) {

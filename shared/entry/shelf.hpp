@@ -77,12 +77,15 @@ inline Strings entry_names(const Workspace& workspace, const std::string& folder
 }
 
 inline void sort_newest_first(std::vector<Card>& cards) {
-  std::ranges::stable_sort(cards, [](const Card& a, const Card& b) {
+  const auto is_newer = [](const Card& a, const Card& b) {
     const auto order = [](const Card& card) {
       return std::tuple(card.saved, card.state == Card::State::closed, card.file.empty(), card.sequence);
     };
     return order(a) > order(b);
-  });
+  };
+  if (!std::ranges::is_sorted(cards, is_newer)) {
+    std::ranges::stable_sort(cards, is_newer);
+  }
 }
 
 // Cards for the newest entries of one folder, and what tells whether they are still right.

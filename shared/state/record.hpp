@@ -64,11 +64,16 @@ void read(json::Value in, T& value) {
   } else if constexpr (Scalar<T>) {
     value = static_cast<T>(in.integer());
   } else if constexpr (requires { value.begin(); }) {
+    value.reserve(in.size());
     for (const json::Value element : in) {
       read(element, value.emplace_back());
     }
   } else {
-    T::members(value, [&](std::string_view name, auto& member) { read(in[name], member); });
+    T::members(value, [&](std::string_view name, auto& member) {
+      if (const json::Value stored = in[name]) {
+        read(stored, member);
+      }
+    });
   }
 }
 

@@ -43,7 +43,6 @@ inline std::vector<Card> scan_sessions(Context& context, const Workspace& worksp
 
 struct Roster {
   std::vector<Card> cards;
-  bool changed = false;
   bool read_only = false;
 
   static std::string path(const Workspace& workspace) { return workspace.state_file("roster.json"); }
@@ -54,29 +53,16 @@ struct Roster {
     if (found != record::Found::whole) {
       roster.cards = scan_sessions(context, workspace, 4 * k_limits.roster);
       roster.bound();
-      roster.changed = found == record::Found::damaged || !roster.cards.empty();
       roster.read_only = found == record::Found::newer;
     }
     return roster;
   }
 
   void put(Card card) {
-    const auto old = std::ranges::find(cards, card.session, &Card::session);
-    if (old == cards.begin() && old != cards.end()) {
-      // Most turns change only the time, which a brief gives to the minute.
-      Card same = *old;
-      same.saved = card.saved;
-      if (same == card && card.saved - old->saved < 30 && card.saved >= old->saved) {
-        return;
-      }
-    }
-    if (old != cards.end()) {
-      cards.erase(old);
-    }
+    std::erase_if(cards, [&](const Card& old) { return old.session == card.session; });
     const auto place = std::ranges::find_if(cards, [&](const Card& other) { return other.saved <= card.saved; });
     cards.insert(place, std::move(card));
     bound();
-    changed = true;
   }
 
   static void members(auto& self, auto&& visit) { visit("cards", self.cards); }

@@ -20,6 +20,7 @@ class Session {
       stored_ = 0;
       digest = {.key = key, .task = key, .started = context.now, .updated = context.now};
     }
+    listed_ = is_new() ? Card() : gist(Card::of(digest));
   }
 
   bool is_new() const { return stored_ == 0; }
@@ -39,26 +40,39 @@ class Session {
     }
     const Card card = Card::of(digest);
     const std::string file = digest_path(workspace_, digest.key);
-    Roster roster = Roster::load(context_, workspace_);
     const bool idle = card.state == Card::State::empty && card.settled && digest.reply.empty();
-    const bool saved = context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes));
-    if (saved) {
-      stored_ = hash(bytes);
+    if (!context_.tolerate(idle ? guard->remove_state(file) : guard->write_state(file, bytes))) {
+      return false;
+    }
+    stored_ = hash(bytes);
+    if (Card now = gist(card); now != listed_) {
+      listed_ = std::move(now);
+      Roster roster = Roster::load(context_, workspace_);
       roster.put(card);
+      if (!roster.read_only) {
+        context_.tolerate(guard->write_state(Roster::path(workspace_), record::serialize(roster)));
+      }
     }
-    if (roster.changed && !roster.read_only) {
-      context_.tolerate(guard->write_state(Roster::path(workspace_), record::serialize(roster)));
-    }
-    return saved;
+    return true;
   }
 
   Digest digest;
 
  private:
+  // What others need to know of a running session. Most turns leave it as it is, and so leave the roster alone.
+  static Card gist(Card card) {
+    if (!card.settled) {
+      card.saved /= 30;
+      card.next.clear();
+    }
+    return card;
+  }
+
   Context& context_;
   const Workspace& workspace_;
   Result<os::Lock> lock_;
   record::Found found_ = record::Found::absent;
+  Card listed_;
   uint64_t stored_ = 0;  // The hash of the digest on disk.
 };
 

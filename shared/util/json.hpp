@@ -29,6 +29,9 @@ inline std::string unescape(std::string_view raw) {
   const auto unit = [&](std::string_view text) {
     return is_unit(text) ? static_cast<char32_t>(leading_integer(text.substr(2, 4), 16).value_or(0)) : k_replacement;
   };
+  if (raw.find('\\') == k_npos) {
+    return std::string(raw);
+  }
   std::string out;
   out.reserve(raw.size());
   for (size_t slash = 0; (slash = raw.find('\\')) != k_npos && slash + 1 < raw.size();) {
@@ -79,11 +82,19 @@ class Value {
   Iterator begin() const { return {node_ + 1}; }
   Iterator end() const { return {node_ + node_->span}; }
   bool empty() const { return node_->span == 1; }
+  size_t size() const {
+    size_t count = 0;
+    for (Iterator at = begin(); at != end(); ++at) {
+      ++count;
+    }
+    return count;
+  }
   std::string key() const { return unescape(node_->key); }
 
   Value operator[](std::string_view name) const {
     for (const Value member : *this) {
-      if (member.node_->key == name) {
+      const std::string_view key = member.node_->key;
+      if (key.size() == name.size() && (key.empty() || key.back() == name.back()) && key == name) {
         return member;
       }
     }
@@ -214,7 +225,8 @@ class Parser {
       case 'n':
         return token == "null" ? Kind::null : Kind::absent;
       default:
-        return leading_integer(token.substr(0, 2)) ? Kind::number : Kind::absent;
+        return !token.empty() && is_digit(token[token.size() > 1 && token[0] == '-' ? 1 : 0]) ? Kind::number
+                                                                                              : Kind::absent;
     }
   }
 

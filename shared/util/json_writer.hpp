@@ -1,6 +1,7 @@
 // Writing JSON. The output is always valid UTF-8, whatever the strings hold.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -11,11 +12,17 @@ namespace rch::json {
 
 // The result is a TOML basic string too.
 inline void append_quoted(std::string& out, std::string_view text) {
+  static constexpr std::array<bool, 256> k_plain = [] {
+    std::array<bool, 256> table{};
+    for (size_t c = 0x20; c < 0x7F; ++c) {
+      table[c] = c != '"' && c != '\\';
+    }
+    return table;
+  }();
   out += '"';
   while (!text.empty()) {
     size_t plain = 0;
-    while (plain < text.size() && text[plain] >= 0x20 && text[plain] < 0x7F && text[plain] != '"' &&
-           text[plain] != '\\') {
+    while (plain < text.size() && k_plain[static_cast<unsigned char>(text[plain])]) {
       ++plain;
     }
     out.append(text.substr(0, plain));

@@ -63,7 +63,8 @@ class ClaudeTranscript:
         self.assistant({"type": "tool_use", "id": call, "name": name, "input": arguments})
         if output is None:
             return self
-        return self.user([{"type": "tool_result", "content": output, "is_error": error, "tool_use_id": call}],
+        result = {"type": "tool_result", "content": output, "is_error": error}
+        return self.user([{**result, "tool_use_id": call} if error else {"tool_use_id": call, **result}],
                          toolUseResult=f"Error: {output}" if error else details or {})
 
     def read(self, name):

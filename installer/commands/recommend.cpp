@@ -1,0 +1,114 @@
+#include "installer/commands/commands.hpp"
+#include "installer/repo_health.hpp"
+#include "installer/setup/health.hpp"
+#include "installer/setup/receipt.hpp"
+
+namespace rch {
+namespace {
+
+struct Recommendation {
+  std::string platform;
+  int score = 0;
+  Strings reasons;
+  Strings signals;
+  std::string command;
+};
+
+// Nothing for a platform that is installed and sound. The weights are the Python tool's, with two added: a broken
+// install comes first, and an agent that is on this machine before one that is not.
+std::optional<Recommendation> recommend(const Platform& platform, const Site& site, const InstallReceipt& receipt) {
+  const PlatformHealth health = inspect(platform, site, receipt);
+  if (health.installed && !health.repairable && passes(health.findings)) {
+    return std::nullopt;
+  }
+  Recommendation advice{.platform = platform.id, .command = format("{} install --platform {}", k_product, platform.id)};
+  const auto add = [&](int points, std::string reason) {
+    advice.score += points;
+    advice.reasons.push_back(std::move(reason));
+  };
+  if (health.installed) {
+    add(100, "it is installed, but out of date or broken");
+    advice.command = format("{} doctor --platform {} --fix", k_product, platform.id);
+  }
+  std::ranges::copy_if(platform.repo_signs, std::back_inserter(advice.signals),
+                       [&](const std::string& sign) { return os::exists(site.in_repo(sign)); });
+  if (!advice.signals.empty()) {
+    add(50 + (5 * static_cast<int>(advice.signals.size())), "this repository has " + join(advice.signals, ", "));
+  } else if (platform.is_present(site)) {
+    add(30, "it is on this machine");
+  }
+  add((platform.support_tier == "native" ? 40 : 20) + platform.preference, platform.support_tier + " support");
+  return advice;
+}
+
+int run_recommend(Context& context, const Arguments& arguments) {
+  const Site site = site_for(context, arguments);
+  const Workspace workspace = Workspace::find(context, site.repo);
+  const Findings contract = check_repository(context, workspace, false);
+  const bool set_up = os::exists(workspace.file(k_memory_file));
+  const auto fault = std::ranges::find(contract, worst(contract), &Finding::level);
+  const std::string detail = !passes(contract) ? describe(*fault)
+                             : set_up          ? "set up"
+                                               : "specs/README.md does not exist";
+  Strings preflight;
+  if (!passes(contract)) {
+    preflight.push_back(format("{} doctor", k_product));
+  } else if (!workspace.shares() && workspace.settings.share != Settings::Share::never) {
+    preflight.push_back(format("{} init", k_product));
+  }
+
+  const InstallReceipt receipt = InstallReceipt::load(context);
+  std::vector<Recommendation> ranked;
+  Strings signals;
+  for (const Platform& platform : all_platforms()) {
+    if (std::optional<Recommendation> advice = recommend(platform, site, receipt)) {
+      signals.insert(signals.end(), advice->signals.begin(), advice->signals.end());
+      ranked.push_back(std::move(*advice));
+    }
+  }
+  std::ranges::sort(signals);
+  signals.erase(std::ranges::unique(signals).begin(), signals.end());
+  std::ranges::sort(ranked, {}, [](const Recommendation& advice) { return std::pair(-advice.score, advice.platform); });
+  ranked.resize(std::min(ranked.size(), arguments.count("--limit", 3)));
+
+  if (arguments.json()) {
+    json::Writer out(true);
+    out.open('{')
+        .field("detected_signals", signals)
+        .field("preflight_commands", preflight)
+        .key("recommendations")
+        .open('[');
+    for (const Recommendation& advice : ranked) {
+      out.open('{').field("next_command", advice.command).field("platform_id", advice.platform);
+      out.field("reasons", advice.reasons).field("score", advice.score).field("signals", advice.signals).close();
+    }
+    print_json(out.close()
+                   .field("repo_contract_detail", detail)
+                   .field("repo_contract_ok", set_up && passes(contract))
+                   .close());
+    return k_exit_ok;
+  }
+  os::print(format("This repository: {}\n", printable(detail)));
+  for (const std::string& command : preflight) {
+    os::print(format("First: {}\n", command));
+  }
+  for (size_t rank = 0; rank < ranked.size(); ++rank) {
+    os::print(format("{}. {}\n   {}\n", rank + 1, ranked[rank].command, join(ranked[rank].reasons, "; ")));
+  }
+  return k_exit_ok;
+}
+
+}  // namespace
+
+Command recommend_command() {
+  return {.name = "recommend",
+          .group = Group::setup,
+          .summary = "Rank the next set-up steps for this repository",
+          .examples = {{"recommend", "See which agent to wire next"}},
+          .options = {{.name = "--limit", .value = "N", .help = "How many agents to list (default: 3)"},
+                      repo_root_option(),
+                      json_option()},
+          .run = run_recommend};
+}
+
+}  // namespace rch
