@@ -77,7 +77,8 @@ inline bool fits_listed(std::string_view line, const char* text, const uint16_t*
 
 template <Shapes Any>
 bool fits_any(std::string_view line) {
-  return fits_listed(line, Any.text.data(), Any.starts.data(), Any.count);
+  static constexpr auto k_any = Any;  // Clang 19 does not align a template parameter's own object.
+  return fits_listed(line, k_any.text.data(), k_any.starts.data(), k_any.count);
 }
 
 // Removes a leading "file.ext:12:5:" or "file.ext(12,5):". Returns how many numbers it had: 0 if there was none.
