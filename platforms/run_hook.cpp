@@ -24,7 +24,9 @@ Result<json::Value> read_payload(json::Parser& parser, const Deadline& deadline)
         in_string = 1;
       } else if (c == '{') {
         ++depth;
-      } else if (c == '}' && depth > 0 && --depth == 0) {
+      } else if (c == '}' && depth > 1) {
+        --depth;
+      } else if (c == '}' && depth == 1) {
         text.resize(scanned + 1);
         Result<json::Value> payload = parser.parse(std::move(text));
         return payload ? payload : Error{"the payload is not valid JSON: " + payload.error().message};

@@ -219,8 +219,11 @@ bool skim_transcript_row(std::string_view line, Fold& fold) {
 
 void read_transcript_row(json::Value row, Fold& fold) {
   const json::Value type = row["type"];
-  fold.at(parse_time(row["timestamp"].raw()));
-  fold.in_folder(row["cwd"].string());
+  if (type == "user") {
+    fold.at(parse_time(row["timestamp"].raw()));
+  } else {
+    fold.in_folder(row["cwd"].string());
+  }
   // Older versions keep subagents' rows in the main transcript. A digest with no key is a subagent's own.
   const bool was_subagent = fold.from_subagent(true);
   fold.from_subagent(was_subagent || (row["isSidechain"].is_true() && !fold.digest().key.empty()));

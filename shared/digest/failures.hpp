@@ -67,8 +67,9 @@ inline std::vector<Line> read_lines(std::string_view output) {
     if (text.empty()) {
       continue;
     }
-    const Line line{text, read_under(text.substr(0, k_line_window), above)};
-    if (!lines.empty()) {
+    const bool pass = is_single_pass(text);
+    const Line line{text, pass ? Says::nothing : read_under(text.substr(0, k_line_window), above)};
+    if (!lines.empty() && !pass) {
       revise_above(lines, line);
     }
     lines.push_back(line);

@@ -29,7 +29,8 @@ inline bool fits(std::string_view line, std::string_view shape) {
       }
       line.remove_prefix(digits);
     } else if (consume(shape, "*")) {
-      const size_t at = line.find(shape.substr(0, shape.find_first_of("#*")));
+      const size_t at =
+          find_text(line, shape.substr(0, skip_while(shape, 0, [](char c) { return c != '#' && c != '*'; })));
       if (at == k_npos) {
         return false;
       }
@@ -178,13 +179,14 @@ inline Says read_placed(std::string_view line, std::string_view message, int num
   return is_own_code(line) ? Says::place : Says::nothing;
 }
 
+// One test that passed: most of any long output.
+inline bool is_single_pass(std::string_view line) {
+  return (contains(line, " PASSED") && contains(line, ".py::")) || line.ends_with(" ... ok") ||
+         starts_with_any(line, {"=== RUN ", "--- PASS: ", "[       OK ] ", "[ RUN      ] ", "✔ "});
+}
+
 // `line` is trimmed.
 inline Says read_line(std::string_view line) {
-  // One test that passed: most of any long output.
-  if (starts_with_any(line, {"=== RUN ", "--- PASS: ", "[       OK ] ", "[ RUN      ] ", "✔ "}) ||
-      line.ends_with(" ... ok") || (contains(line, " PASSED") && contains(line, ".py::"))) {
-    return Says::nothing;
-  }
   if (line == "OK" || line == "PASS" ||
       fits_any<"OK (|ok  |ok \t|test result: ok|All tests passed|All checks passed|[  PASSED  ]|Passed!|"
                "BUILD SUCCESS|[INFO] BUILD SUCCESS|Build succeeded|Success: no issues|✓ built in">(line)) {

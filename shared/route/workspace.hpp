@@ -163,10 +163,10 @@ struct Workspace {
 
   static void shorten(std::string& text, std::string_view folder, std::string_view mark) {
     const auto in_name = [](char c) { return is_alnum(c) || c == '_' || c == '-'; };
-    for (size_t at = 0; folder.size() > 1 && (at = text.find(folder, at)) != k_npos; ++at) {
+    for (size_t at = 0; folder.size() > 1 && (at = find_text(text, folder, at)) != k_npos; ++at) {
       const size_t end = at + folder.size();
-      const bool starts = at == 0 || !(in_name(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == '~');
-      if (!starts || in_name(text[end]) || (text[end] == '.' && in_name(text[end + 1]))) {
+      const bool inside_path = at > 0 && (in_name(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == '~');
+      if (inside_path || in_name(text[end]) || (text[end] == '.' && in_name(text[end + 1]))) {
         continue;
       }
       const bool relative = mark == "." && text[end] == '/' && end + 1 < text.size() && !is_space(text[end + 1]);

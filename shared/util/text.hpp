@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
@@ -47,18 +49,47 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
-// Several times faster than string_view::find when `part` starts with a common byte, such as a blank or a quote.
-inline size_t find_text(std::string_view text, std::string_view part) {
-  if (part.size() > text.size() || part.empty()) {
-    return part.empty() ? 0 : k_npos;
+// Tests sixteen places at once for the first and the last byte of `part`. On the short texts that hooks search, both
+// string_view::find and memmem were the largest cost of reading a transcript.
+inline size_t find_text(std::string_view text, std::string_view part, size_t from = 0) {
+  if (part.empty() || part.size() > text.size()) {
+    return part.empty() && from <= text.size() ? from : k_npos;
   }
-  const void* const found = ::memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? k_npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+  using Lanes [[gnu::vector_size(16)]] = char;
+  const size_t last = part.size() - 1;
+  const size_t places = text.size() - last;
+  const char* const bytes = std::to_address(text.begin());
+  while (from < places) {
+    for (; from + sizeof(Lanes) <= places; from += sizeof(Lanes)) {
+      Lanes firsts;
+      Lanes lasts;
+      std::memcpy(&firsts, bytes + from, sizeof firsts);
+      std::memcpy(&lasts, bytes + from + last, sizeof lasts);
+      const auto hits = std::bit_cast<std::array<uint64_t, 2>>((firsts == part.front()) & (lasts == part.back()));
+      if ((hits[0] | hits[1]) != 0) {
+        break;
+      }
+    }
+    for (const size_t end = std::min(from + sizeof(Lanes), places); from < end; ++from) {
+      if (bytes[from] == part.front() && bytes[from + last] == part.back() &&
+          std::memcmp(bytes + from, part.data(), last) == 0) {
+        return from;
+      }
+    }
+  }
+  return k_npos;
 }
 
 inline bool contains(std::string_view text, std::string_view part) { return find_text(text, part) != k_npos; }
 
-inline bool is_any(std::string_view text, Words words) { return std::ranges::find(words, text) != words.end(); }
+inline bool is_any(std::string_view text, Words words) {
+  for (const std::string_view word : words) {
+    if (word.size() == text.size() && (word.empty() || word[0] == text[0]) && word == text) {
+      return true;
+    }
+  }
+  return false;
+}
 
 inline bool contains_any(std::string_view text, Words parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
@@ -124,7 +155,7 @@ std::string join(const Range& parts, std::string_view separator) {
 
 inline std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string out;
-  for (size_t at = 0; !from.empty() && (at = text.find(from)) != k_npos;) {
+  for (size_t at = 0; !from.empty() && (at = find_text(text, from)) != k_npos;) {
     out.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
   }

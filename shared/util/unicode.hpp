@@ -97,7 +97,7 @@ inline std::string printable(std::string_view text) {
   out.reserve(text.size());
   while (!text.empty()) {
     size_t plain = 0;
-    while (plain < text.size() && text[plain] >= 0x20 && text[plain] < 0x7F) {
+    while (plain < text.size() && (static_cast<unsigned char>(text[plain] - 0x20) < 0x5F || text[plain] == '\n')) {
       ++plain;
     }
     out.append(text.substr(0, plain));

@@ -7,7 +7,14 @@ namespace rch {
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_identifier(char c) { return is_alnum(c) || c == '_'; }
-constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != k_npos; }
+constexpr bool is_one_of(char c, std::string_view set) {
+  for (const char member : set) {  // A few bytes: a call to memchr would cost more.
+    if (member == c) {
+      return true;
+    }
+  }
+  return false;
+}
 
 // The byte at `at`, or NUL outside the text. `at - 1` is safe at the start, since it wraps.
 constexpr char char_at(std::string_view text, size_t at) { return at < text.size() ? text[at] : '\0'; }
@@ -22,10 +29,9 @@ constexpr size_t skip_while(std::string_view text, size_t at, Predicate keep) {
 }
 
 inline bool is_listed(std::string_view word, std::string_view list) {
-  for (size_t at = 0; !word.empty() && (at = list.find(word[0], at)) != k_npos; ++at) {
+  for (size_t at = 0; !word.empty() && (at = find_text(list, word, at)) != k_npos; ++at) {
     const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || char_at(list, end) == ' ') &&
-        list.substr(at, word.size()) == word) {
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
       return !contains(word, " ");
     }
   }
