@@ -82,7 +82,7 @@ inline bool revisit(Context& context, const Workspace& workspace, const Host& ho
     hash_files(digest, theirs, false, update.written_at);
   }
   // A session of a shared process may be only resting.
-  const bool resting = !host.traits.process_per_session && context.now - card.saved < k_limits.idle;
+  const bool resting = !host.traits.process_per_session && context.now - digest.updated < k_limits.idle;
   const bool died = !digest.ended && !card.live && !resting && !os::is_running(card.process);
   digest.ended = digest.ended || !(card.live || resting);
   // Do what its SessionEnd would have done.
@@ -108,9 +108,13 @@ inline std::vector<Card> catch_up(Context& context, const Workspace& workspace, 
   for (Card& card : cards) {
     const Host* const host = find_host(card.host);
     card.live = is_live(card, host, caller, context.now);
-    if (!card.settled && host != nullptr && !(card.live && !card.title.empty()) &&
+    // A shared process says nothing of one session: only its transcript shows whether a turn is under way.
+    const bool shared_process = host != nullptr && !host->traits.process_per_session;
+    if (!card.settled && host != nullptr && (!card.live || card.title.empty() || shared_process) &&
         ++opened <= k_limits.catch_up_sessions) {
-      recovered += revisit(context, workspace, *host, card) && !card.live ? 1 : 0;
+      const bool news = revisit(context, workspace, *host, card);
+      card.live = shared_process ? is_live(card, host, caller, context.now) : card.live;
+      recovered += news && !card.live ? 1 : 0;
     }
   }
   return cards;

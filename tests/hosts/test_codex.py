@@ -50,6 +50,19 @@ def test_hooks_do_not_run_before_the_user_approves_them(sandbox, codex):
     assert "trusted_hash" not in (codex.home / "config.toml").read_text()
 
 
+def test_work_is_held_back_during_its_turn_and_offered_once_that_is_interrupted(sandbox, codex):
+    codex.install_hooks()
+    scenario.begin(codex)
+    codex.model.expect([*scenario.last_words_in_mid_turn(codex), Reply(hang=True)])
+    codex.send(scenario.CONSTRAINT_PROMPT)
+    codex.model.wait_for_script()
+    assert FACTS["error line"] not in sandbox.cli("brief", cwd=codex.repo).stdout
+
+    codex.interrupt()
+
+    assert scenario.missing(sandbox.cli("brief", cwd=codex.repo).stdout) == []
+
+
 def test_a_resumed_session_is_not_told_its_own_work_again(codex):
     codex.install_hooks()
     scenario.work_to_the_end_of_a_turn(codex)
