@@ -23,9 +23,16 @@ add_library(rch_core INTERFACE)
 target_include_directories(rch_core INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include")
 target_link_libraries(rch_core INTERFACE rch_warnings dep_simdjson dep_md4c dep_toml dep_fmt dep_xxhash)
 
-add_library(rch_hosts STATIC ${host_sources})
+# Between them these two hold all of the core that a hook runs. The linker keeps the first copy of inline code that it
+# meets, which is theirs, so every host gets the fast one while its own code stays small.
+set(loop_sources platforms/run_hook.cpp platforms/claude/transcript.cpp)
+list(REMOVE_ITEM host_sources ${loop_sources})
+add_library(rch_loop OBJECT ${loop_sources})
+target_link_libraries(rch_loop PUBLIC rch_core)
+target_compile_options(rch_loop PRIVATE "${rch_brisk}")
+
+add_library(rch_hosts STATIC ${host_sources} $<TARGET_OBJECTS:rch_loop>)
 target_link_libraries(rch_hosts PUBLIC rch_core)
-target_compile_options(rch_hosts PRIVATE "${rch_brisk}")
 
 add_custom_command(
   OUTPUT templates.cpp

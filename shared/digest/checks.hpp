@@ -68,7 +68,7 @@ struct CheckRun {
 // A wrong flag or a missing runner says nothing about the code, unless a test is what met it.
 inline bool is_usage_error(std::string_view output) {
   constexpr size_t k_usage_message = 2000;
-  return output.size() < k_usage_message && !contains_any(output, {"FAIL", " failed", " passed"}) &&
+  return output.size() < k_usage_message && !contains_any(output, {" passed", "FAIL", " failed"}) &&
          contains_any(output, {"command not found", "unrecognized arguments", "unrecognized option", "Unknown option",
                                "flag provided but not defined", "No module named pytest", "Missing script",
                                "unexpected argument '-", "file or directory not found"});

@@ -22,20 +22,22 @@ enum class Says : uint8_t {
 // Whether `line` starts like `shape`, in which '#' is a number and '*' is any text up to the part that follows.
 inline bool fits(std::string_view line, std::string_view shape) {
   while (!shape.empty()) {
-    if (consume(shape, "#")) {
+    if (shape.front() == '#') {
+      shape.remove_prefix(1);
       const size_t digits = skip_while(line, 0, is_digit);
       if (digits == 0) {
         return false;
       }
       line.remove_prefix(digits);
-    } else if (consume(shape, "*")) {
+    } else if (shape.front() == '*') {
+      shape.remove_prefix(1);
       const size_t at =
           find_text(line, shape.substr(0, skip_while(shape, 0, [](char c) { return c != '#' && c != '*'; })));
       if (at == k_npos) {
         return false;
       }
       line.remove_prefix(at);
-    } else if (line.starts_with(shape.front())) {
+    } else if (!line.empty() && line.front() == shape.front()) {
       line.remove_prefix(1);
       shape.remove_prefix(1);
     } else {

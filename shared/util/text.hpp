@@ -59,21 +59,26 @@ inline size_t find_text(std::string_view text, std::string_view part, size_t fro
   const size_t last = part.size() - 1;
   const size_t places = text.size() - last;
   const char* const bytes = std::to_address(text.begin());
-  while (from < places) {
-    for (; from + sizeof(Lanes) <= places; from += sizeof(Lanes)) {
-      Lanes firsts;
-      Lanes lasts;
-      std::memcpy(&firsts, bytes + from, sizeof firsts);
-      std::memcpy(&lasts, bytes + from + last, sizeof lasts);
-      const auto hits = std::bit_cast<std::array<uint64_t, 2>>((firsts == part.front()) & (lasts == part.back()));
-      if ((hits[0] | hits[1]) != 0) {
-        break;
-      }
+  const auto matches = [&](size_t at) { return last < 2 || std::memcmp(bytes + at, part.data(), last) == 0; };
+  if (places < sizeof(Lanes) || std::endian::native != std::endian::little) {
+    while (from < places && !(bytes[from] == part.front() && bytes[from + last] == part.back() && matches(from))) {
+      ++from;
     }
-    for (const size_t end = std::min(from + sizeof(Lanes), places); from < end; ++from) {
-      if (bytes[from] == part.front() && bytes[from + last] == part.back() &&
-          std::memcmp(bytes + from, part.data(), last) == 0) {
-        return from;
+    return from < places ? from : k_npos;
+  }
+  for (size_t next = from; next < places; next += sizeof(Lanes)) {
+    const size_t block = std::min(next, places - sizeof(Lanes));  // The last overlaps the one before.
+    Lanes firsts;
+    Lanes lasts;
+    std::memcpy(&firsts, bytes + block, sizeof firsts);
+    std::memcpy(&lasts, bytes + block + last, sizeof lasts);
+    const auto hits = std::bit_cast<std::array<uint64_t, 2>>((firsts == part.front()) & (lasts == part.back()));
+    for (size_t half = 0; half < 2 && (hits[0] | hits[1]) != 0; ++half) {
+      for (uint64_t lanes = hits[half] & 0x0101010101010101U; lanes != 0; lanes &= lanes - 1) {
+        const size_t at = block + (half * 8) + (static_cast<size_t>(std::countr_zero(lanes)) / 8);
+        if (at >= next && matches(at)) {
+          return at;
+        }
       }
     }
   }
@@ -96,9 +101,10 @@ inline bool contains_any(std::string_view text, Words parts) {
 }
 
 inline bool starts_with_any(std::string_view text, Words prefixes) {
-  // The last byte rules out most prefixes without a call.
+  // The first and the last byte rule out most prefixes without a call.
   for (const std::string_view prefix : prefixes) {
-    if (prefix.size() <= text.size() && (prefix.empty() || text[prefix.size() - 1] == prefix.back()) &&
+    if (prefix.size() <= text.size() &&
+        (prefix.empty() || (text[0] == prefix[0] && text[prefix.size() - 1] == prefix.back())) &&
         text.starts_with(prefix)) {
       return true;
     }

@@ -26,7 +26,7 @@ inline size_t skip_key_gap(std::string_view text, size_t at) {
       at += is_one_of(char_at(text, at + 1), "nr") ? 2U : 1U;
     } else if (is_space(text[at]) || is_one_of(text[at], "\"'>#,")) {
       ++at;
-    } else if (text.substr(at).starts_with("…")) {
+    } else if (!is_ascii(text[at]) && text.substr(at).starts_with("…")) {
       at += std::string_view("…").size();
     } else {
       break;
@@ -75,7 +75,7 @@ inline void find_private_keys(std::string_view text, Spans& found) {
   bool after_begin = false;
   for (size_t at = 0; at < text.size();) {
     const std::string_view ahead = text.substr(at, k_marker);
-    if (ahead.starts_with("-----BEGIN ")) {
+    if (text[at] == '-' && ahead.starts_with("-----BEGIN ")) {
       const size_t label = skip_while(ahead, 5, [](char c) { return is_upper(c) || is_digit(c) || c == ' '; });
       after_begin = contains(ahead.substr(0, label), "PRIVATE KEY");
       at += label;

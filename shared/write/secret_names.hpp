@@ -48,7 +48,8 @@ class NamedSecrets {
   }
 
   void note_separator(size_t at) {
-    if ((text_[at] == '\n' && peek(at - 1) != '\\') || text_[at] == '|' || text_.substr(at).starts_with("&& ")) {
+    if ((text_[at] == '\n' && peek(at - 1) != '\\') || text_[at] == '|' ||
+        (text_[at] == '&' && text_.substr(at).starts_with("&& "))) {
       program_ = {};
       secret_in_line_ = false;
     }
@@ -158,7 +159,8 @@ class NamedSecrets {
   [[nodiscard]] size_t after_operator(size_t at) const {
     at = skip_blanks(skip_while(text_, at, [](char c) { return is_one_of(c, "\\\"'`]*"); }));
     const std::string_view rest = text_.substr(at);
-    if (starts_with_any(rest, {"::", "://"}) || !starts_with_any(rest, {"=", ":", "?=", "%3D"})) {
+    if (!is_one_of(peek(at), "=:?%") || starts_with_any(rest, {"::", "://"}) ||
+        !starts_with_any(rest, {"=", ":", "?=", "%3D"})) {
       return k_npos;
     }
     at += starts_with_any(rest, {"===", "%3D"}) ? 3U : starts_with_any(rest, {":=", "=>", "?=", "=="}) ? 2U : 1U;

@@ -78,16 +78,21 @@ def growth(sandbox, world, rounds):
 
 
 def reading(sandbox, world, _):
-    transcript = grow(bug_fix(sandbox, world.repo), 100).path
-    with transcript.open("rb") as lines:
-        rows = f"{sum(1 for _ in lines)}\n".__eq__
-    times = interleave(sandbox, {
-        "stop": lambda: world.first_read(transcript),
-        "bare simdjson pass": lambda: Run([PREFIX / "bench_bare_pass", transcript], check=rows),
-        "Python `json.loads` loop": lambda: Run([sys.executable, "-c", JSON_LOOP, transcript], check=rows)}, 9)
-    table("First read of a 100 MB transcript", ["Reader", "Median", "MB/s", "`stop` is this many times as fast"],
-          [[name, ms(time), f"{transcript.stat().st_size / time / 1e6:.0f}", f"{time / times['stop']:.2f}"]
-           for name, time in times.items()])
+    """Real sessions hold at least 185 KB for each prompt. A denser one has more for `stop` to understand."""
+    rows = []
+    for reads in (8, 3):
+        transcript = grow(bug_fix(sandbox, world.repo), 100, reads).path
+        content = transcript.read_bytes()
+        counted = "{}\n".format(content.count(b"\n")).__eq__
+        times = interleave(sandbox, {
+            "stop": lambda: world.first_read(transcript),
+            "bare": lambda: Run([PREFIX / "bench_bare_pass", transcript], check=counted),
+            "python": lambda: Run([sys.executable, "-c", JSON_LOOP, transcript], check=counted)}, 15)
+        rows.append([f"{len(content) / content.count(b'promptSource') / 1000:.0f} KB",
+                     f"{len(content) / times['stop'] / 1e6:.0f} MB/s",
+                     *(f"{times[other] / times['stop']:.2f}" for other in ("bare", "python"))])
+    table("First read of 100 MB", ["Size of a turn", "`stop`", "Times as fast as a bare simdjson pass",
+                                   "Times as fast as a Python `json.loads` loop"], rows)
 
 
 def memory(sandbox, world, _):

@@ -15,7 +15,7 @@ PASSED = "".join(f"tests/test_part.py::test_case_{number} PASSED\n" for number i
 REPLY = "I changed the rounding and checked each caller. The totals now agree with the ledger. " * 4
 
 
-def turn(session, number):
+def turn(session, number, reads=3):
     """A turn with the mix of rows that Claude Code writes: mostly what was read, and its own bookkeeping."""
     def tool(name, arguments, output, **more):
         session.raw(json.dumps({"type": "call-started", "name": name, "input": arguments}, separators=(",", ":")) + "\n")
@@ -24,7 +24,7 @@ def turn(session, number):
 
     path = str(session.cwd / f"src/m{number % 20}/f{number % 20}.py")
     session.prompt(f"Now look at case {number}: the total is off by a cent when a refund comes before its invoice.")
-    for _ in range(3):
+    for _ in range(reads):
         tool("Read", {"file_path": path}, SOURCE, details={"file": {"filePath": path, "content": SOURCE}})
     tool("Edit", {"file_path": path, "old_string": SOURCE[:400], "new_string": SOURCE[:500]}, "Updated.",
          details={"originalFile": SOURCE})
@@ -33,11 +33,11 @@ def turn(session, number):
     return session.reply(f"{REPLY}\n\nNext: check case {number}.")
 
 
-def grow(session, megabytes):
+def grow(session, megabytes, reads=3):
     """Adds turns to a transcript: 200 different ones, repeated."""
     start = session.path.stat().st_size
     for number in range(200):
-        turn(session, number)
+        turn(session, number, reads)
     block = session.path.read_bytes()[start:]
     while session.path.stat().st_size < megabytes * 1e6:
         session.raw(re.sub(rb'"parentUuid":"....', b'"parentUuid":"' + uuid.uuid4().hex[:4].encode(), block))
