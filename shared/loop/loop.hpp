@@ -142,6 +142,9 @@ class Loop {
   // A session that is not known yet missed its start: the hooks were installed later, or that one timed out.
   std::string prompt(Session& session) {
     const bool missed_start = session.is_new() && session.can_save();
+    // Where the payload carries the prompt, folding it takes up the withheld work at once.
+    const bool asks_for_withheld =
+        session.digest.offer_withheld && !session.digest.did_work() && prose::is_continuation(call_.prompt);
     update(session, false);
     const std::string due = std::exchange(session.digest.brief_due, {});
     if (due == "compact" && !traits_.reports_compaction && workspace_.shares()) {
@@ -153,7 +156,7 @@ class Loop {
       return brief(session, due, goes_on);
     }
     // The user asks for work that the first brief held back, such as that of an agent which is still open.
-    return goes_on && digest.offer_withheld ? brief(session, "startup", true) : "";
+    return asks_for_withheld ? brief(session, "startup", true) : "";
   }
 
   // Folds what is new. With `saving`, the work tree is recorded as the state that the agent left it in.

@@ -55,6 +55,14 @@ def test_the_first_prompt_after_compaction_gets_the_work_back(sandbox, repo, edi
     assert session.prompt("continue") == []
 
 
+def test_continue_fetches_the_work_of_an_agent_that_is_still_open(sandbox, repo, editor):
+    editor.install(sandbox, repo, ["own", "claude"])
+    bug_fix(sandbox, repo).stop()
+    session = editor(sandbox, repo)
+    assert "Live in another session" in session.start()[0]
+    assert [missing_facts(brief) for brief in session.prompt("continue")] == [[]]
+
+
 def test_work_moves_to_claude_and_finished_work_leaves_no_handoff(sandbox, repo, editor):
     editor.install(sandbox, init(sandbox, repo))
     session = editor(sandbox, repo).bug_fix()
