@@ -56,6 +56,8 @@ rch_header_dependency(fmt fmt/format.h include URL ${github}/fmtlib/fmt/archive/
                       SHA256 5dea48d1fcddc3ec571ce2058e13910a0d4a6bab4cc09a809d8b1dd1c88ae6f2)
 # The second definition turns locales off in older versions, the third in newer ones.
 target_compile_definitions(dep_fmt INTERFACE FMT_HEADER_ONLY=1 "FMT_STATIC_THOUSANDS_SEPARATOR=','" FMT_USE_LOCALE=0)
+# Nothing formats a floating-point number, and the code for that is a third of fmt.
+target_compile_definitions(dep_fmt INTERFACE FMT_USE_FLOAT=0 FMT_USE_DOUBLE=0 FMT_USE_LONG_DOUBLE=0)
 
 rch_header_dependency(xxhash xxhash.h . DEBIAN URL ${github}/Cyan4973/xxHash/archive/refs/tags/v0.8.1.tar.gz
                       SHA256 3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c)

@@ -44,5 +44,8 @@ else()
   target_link_options(rch_lean INTERFACE LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
   if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_link_options(rch_static INTERFACE -static)
+    # libstdc++'s message for an uncaught exception brings a 45 KiB demangler, and a hook catches them all.
+    target_link_options(rch_static INTERFACE LINKER:--undefined=abort
+                        LINKER:--defsym=_ZN9__gnu_cxx27__verbose_terminate_handlerEv=abort)
   endif()
 endif()

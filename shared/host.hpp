@@ -76,9 +76,8 @@ class Host {
   // Folds what the payload itself holds. Runs after the transcript has been read.
   virtual void read_payload(const Call& /*call*/, json::Value /*payload*/, Fold& /*fold*/) const {}
 
-  // A cheap look at an unparsed transcript line. False only if `read_row` would surely ignore it.
-  virtual bool wants_row(std::string_view /*line*/, const Fold& /*fold*/) const { return true; }
-  virtual bool skim_row(std::string_view line, Fold& fold) const { return !wants_row(line, fold); }
+  // A cheap look at an unparsed transcript line. True if that has settled it, so that `read_row` need not see it.
+  virtual bool skim_row(std::string_view /*line*/, Fold& /*fold*/) const { return false; }
   virtual void read_row(json::Value /*row*/, Fold& /*fold*/) const {}
   // The transcripts of the subagents of the session whose own is `transcript`.
   virtual Strings side_transcripts(const std::string& /*transcript*/) const { return {}; }

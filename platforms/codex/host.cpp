@@ -47,7 +47,7 @@ class Codex final : public Host {
     }
   }
 
-  bool wants_row(std::string_view line, const Fold& /*fold*/) const override { return may_matter(line); }
+  bool skim_row(std::string_view line, Fold& /*fold*/) const override { return !may_matter(line); }
   void read_row(json::Value row, Fold& fold) const override { read_rollout_row(row, fold); }
   Strings side_transcripts(const std::string& transcript) const override { return subagent_rollouts(transcript); }
 };

@@ -153,6 +153,8 @@ Platform platform() {
       .restores = "With the first prompt of a session, at the start of a subagent, after compaction, and after a crash",
       .user_step = "Approve the hooks once, in Codex's \"Hooks need review\" dialog",
       .proven_on = "0.177.3",
+      .repo_signs = {".codex"},
+      .preference = 4,
       .is_present = [](const Site& site) { return os::is_folder(codex_home(site)) || site.on_path("codex"); },
       .plan = install_plan,
       .check = check_codex,

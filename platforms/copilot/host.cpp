@@ -65,10 +65,10 @@ class Copilot final : public Host {
   }
 
   // Rows start with their type. The others, such as copies of hooks' payloads and of requests, are most of the log.
-  bool wants_row(std::string_view line, const Fold& /*fold*/) const override {
-    return !consume(line, R"({"type":")") ||
-           starts_with_any(line, {"user.message", "assistant.message", "tool.execution_", "session.compaction_complete",
-                                  "session.task_complete"});
+  bool skim_row(std::string_view line, Fold& /*fold*/) const override {
+    return consume(line, R"({"type":")") &&
+           !starts_with_any(line, {"user.message", "assistant.message", "tool.execution_",
+                                   "session.compaction_complete", "session.task_complete"});
   }
   void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
 };

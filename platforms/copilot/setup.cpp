@@ -105,6 +105,7 @@ Platform platform() {
       .saves = "The goal, constraints, to-dos, edited files, failing commands and last reply, as the work goes on",
       .restores = "At the start of a session or subagent, and with the first prompt or tool result after a compaction",
       .proven_on = "1.0.102",
+      .repo_signs = {".github/copilot-instructions.md", ".github/hooks"},
       .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("copilot"); },
       .plan = install_plan,
       .check = check_off_switch,

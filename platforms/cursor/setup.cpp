@@ -97,6 +97,8 @@ Platform platform() {
           "At the start of a conversation (in the editor, at its first prompt too), and at the first prompt "
           "after compaction",
       .user_step = "For the rule, run `install --platform cursor` in each repository. Cloud agents get the rule alone",
+      .repo_signs = {".cursor", ".cursorrules"},
+      .preference = 3,
       .is_present =
           [](const Site& site) {
             return os::is_folder(site.in_home(".cursor")) || site.on_path("cursor") || site.on_path("cursor-agent");

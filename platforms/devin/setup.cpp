@@ -96,6 +96,7 @@ Platform platform() {
       .restores = "At the start of a session, and with the first tool result or prompt after compaction",
       .user_step =
           "Trust the folder: Restricted Mode runs no hook. Devin in the cloud gets only the repository's files",
+      .repo_signs = {".devin"},
       .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("devin"); },
       .plan = install_plan,
       .script = story_script,

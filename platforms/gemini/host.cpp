@@ -40,9 +40,9 @@ class Gemini final : public Host {
   }
 
   // A tool's result is also kept with its call, so the row that carries it to the model is a copy.
-  bool wants_row(std::string_view line, const Fold& /*fold*/) const override {
-    return !line.starts_with(R"({"$set":{"lastUpdated")") &&
-           !contains(line.substr(0, 200), R"("type":"user","content":[{"functionResponse")");
+  bool skim_row(std::string_view line, Fold& /*fold*/) const override {
+    return line.starts_with(R"({"$set":{"lastUpdated")") ||
+           contains(line.substr(0, 200), R"("type":"user","content":[{"functionResponse")");
   }
   void read_row(json::Value row, Fold& fold) const override { read_transcript_row(row, fold); }
 

@@ -116,6 +116,7 @@ Platform platform() {
       .restores = "With a session's first prompt, and with the first prompt or tool result after a compression",
       .user_step = "Trust the folder when Gemini CLI asks: it runs no hook in an untrusted one",
       .proven_on = "0.72.0",
+      .repo_signs = {".gemini", "GEMINI.md"},
       .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("gemini"); },
       .plan = install_plan,
       .check = check_off_switches,

@@ -127,6 +127,7 @@ Platform platform() {
       .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every turn",
       .restores = "With the first prompt of a session, and with the next prompt after a compaction",
       .user_step = "Approve the three hooks when Hermes asks",
+      .repo_signs = {".hermes", ".hermes.md", "HERMES.md"},
       .is_present = [](const Site& site) { return os::is_folder(home_folder(site)) || site.on_path("hermes"); },
       .plan = install_plan,
       .check = check_off_switch,

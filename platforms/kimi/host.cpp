@@ -52,7 +52,7 @@ class Kimi final : public Host {
     return call.source == "compact" && !text.empty() ? refusal(text) : std::string(text);
   }
 
-  bool wants_row(std::string_view line, const Fold& /*fold*/) const override { return may_matter(line); }
+  bool skim_row(std::string_view line, Fold& /*fold*/) const override { return !may_matter(line); }
   void read_row(json::Value row, Fold& fold) const override { read_log_row(row, fold); }
   Strings side_transcripts(const std::string& transcript) const override { return subagent_logs(transcript); }
 };

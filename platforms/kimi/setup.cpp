@@ -157,6 +157,7 @@ Platform platform() {
           "In 2,000 bytes that you see too: with the first prompt after a start, a compaction or a crash. "
           "After a compaction in mid-turn, as the answer to the next tool call, which the agent then repeats",
       .proven_on = "2.1.0",
+      .repo_signs = {".kimi-code"},
       .is_present = [](const Site& site) { return os::is_folder(kimi_home(site)) || site.on_path("kimi"); },
       .plan = install_plan,
       .check = check_rules,

@@ -64,6 +64,8 @@ Platform platform() {
       .user_step =
           "Paste .lovable/project-knowledge.md into the project's Knowledge whenever it changes, and "
           ".lovable/workspace-knowledge.md into the workspace's once",
+      .repo_signs = {".lovable"},
+      .preference = 2,
       .is_present = [](const Site& site) { return os::is_folder(site.in_repo(".lovable")); },
       .plan = install_plan,
       .read_export = exported_block,

@@ -93,6 +93,7 @@ Platform platform() {
       .restores = "In every chat, as of the last `ollama create`, unless the client sends its own system message",
       .user_step = "Run `ollama create NAME -f Modelfile.repo-context` whenever that file changes",
       .proven_on = "0.24.0",
+      .repo_signs = {"Modelfile", "Modelfile.repo-context"},
       .is_present = [](const Site& site) { return os::is_folder(site.in_home(".ollama")) || site.on_path("ollama"); },
       .plan = install_plan,
       .check = check_last_system,

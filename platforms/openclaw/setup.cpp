@@ -104,6 +104,7 @@ Platform platform() {
       .restores = "At the start of a session, after compaction or a reset, and after a crash",
       .user_step = "Restart the Gateway if it is running",
       .proven_on = "2026.9.6",
+      .repo_signs = {".openclaw", "SOUL.md"},
       .is_present = [](const Site& site) { return os::is_folder(state_folder(site)) || site.on_path("openclaw"); },
       .plan = install_plan,
       .check = check_off_switches,

@@ -58,6 +58,7 @@ Platform platform() {
       .saves = "The goal, constraints, plan, edited files, failing commands and last reply, after every step",
       .restores = "At the start of a session or subagent, after compaction, and after a crash",
       .proven_on = "1.19.5",
+      .repo_signs = {".opencode", "opencode.json", "opencode.jsonc"},
       .is_present = [](const Site& site) { return os::is_folder(config_folder(site)) || site.on_path("opencode"); },
       .plan = install_plan,
       .check = check_off_switch,

@@ -53,6 +53,8 @@ Platform platform() {
       .user_step =
           "Run `install --platform replit` again when `doctor` says that the block is stale or rewritten, and "
           "commit replit.md",
+      .repo_signs = {".replit", "replit.md"},
+      .preference = 2,
       .is_present =
           [](const Site& site) { return os::exists(site.in_repo(".replit")) || os::exists(site.in_repo(k_file)); },
       .plan = install_plan,

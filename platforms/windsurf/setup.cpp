@@ -57,6 +57,8 @@ Platform platform() {
       .restores = "In Devin Desktop, as for Devin. In Cascade, when the agent follows the rule and runs `brief`",
       .user_step = "For Cascade, run `install --platform windsurf` in each repository, and let the agent run `brief`",
       .also_runs_as = "devin",
+      .repo_signs = {".windsurf", ".windsurfrules"},
+      .preference = 2,
       .is_present =
           [](const Site& site) { return os::is_folder(site.in_home(k_cascade_home)) || site.on_path("windsurf"); },
       .plan = install_plan,

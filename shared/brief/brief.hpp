@@ -49,8 +49,9 @@ class Brief {
                                 ? composer_.scaled(k_limits.checkpoint_bytes, 400)
                                 : k_limits.line_bytes;
         section.items.push_back(
-            format("- {}{}{}: {}\n", note.kind, note.branch != head_.branch ? on_branch(note.branch) : "",
-                   ", " + when(note.saved), markdown::inert(cut_middle(one_line(note.title), most))));
+            format("- {}{}{}{}: {}\n", note.kind, is_another_sessions(note) ? " of another session" : "",
+                   note.branch != head_.branch ? on_branch(note.branch) : "", ", " + when(note.saved),
+                   markdown::inert(cut_middle(one_line(note.title), most))));
       }
     }
     section.left_out =
@@ -94,12 +95,13 @@ class Brief {
           ++section.left_out;
           continue;
         }
-        section.items.push_back(format("- {} {} ({}{}, {}): {}\n",
+        section.items.push_back(format("- {} {} ({}{}, {}): {}{}\n",
                                        card.live ? "Live in another session:"
                                        : open    ? "Unfinished:"
                                                  : "Finished:",
                                        card.id(), card.host, on_branch(card.branch), when(card.saved),
-                                       markdown::inert(card.title)));
+                                       markdown::inert(card.title),
+                                       card.live || card.next.empty() ? "" : " Next: " + markdown::inert(card.next)));
       }
     }
     composer_.add(std::move(section));
@@ -142,15 +144,20 @@ class Brief {
     Section checkpoint;
     const auto latest = std::ranges::find_if(notes(), [&](const Card& note) {
       return note.kind == "checkpoint" && note.state == Card::State::unfinished && note.branch == digest.branch &&
-             note.saved >= digest.started;
+             (note.session.empty() ? note.saved >= digest.started : !is_another_sessions(note));
     });
+    std::string_view next = digest.next();
     if (latest != notes().end()) {
       shown_checkpoint_ = latest->file;
+      // A checkpoint is deliberate, so it also outranks what the same turn's last reply said in passing.
+      constexpr Seconds k_same_turn = 600;
+      const Seconds lead = digest.next_step_labelled && !digest.next_step.empty() ? 0 : k_same_turn;
+      next = !latest->next.empty() && latest->saved + lead >= digest.updated ? latest->next : next;
       checkpoint = {format("### Last checkpoint ({})\n", when(latest->saved)),
                     "checkpoint",
                     {markdown::quote(cut_middle(latest->title, composer_.scaled(k_limits.checkpoint_bytes, 240)))}};
     }
-    brief::add_work(composer_, digest, heading, std::move(checkpoint));
+    brief::add_work(composer_, digest, heading, next, std::move(checkpoint));
     if (!is_shareable()) {
       add_drift(digest);
     }
@@ -184,6 +191,9 @@ class Brief {
     return notes_;
   }
 
+  bool is_another_sessions(const Card& note) const {
+    return work_ != nullptr && !note.session.empty() && !is_any(note.session, {work_->key, work_->task});
+  }
   bool is_shareable() const { return catalog_.is_shared_only(); }
   std::string when(Seconds time) const {
     return !is_shareable() ? age(time, context_.now) : time > 0 ? readable_time(time) : "undated";

@@ -133,7 +133,8 @@ inline Section stopping_point(const Digest& digest, const Composer& composer) {
 
 // Adds the goal and the next step, within the first 2,000 bytes, then the rest by priority. `checkpoint` is the
 // section that follows the user's words.
-inline void add_work(Composer& composer, const Digest& digest, const std::string& heading, Section checkpoint) {
+inline void add_work(Composer& composer, const Digest& digest, const std::string& heading, std::string_view next,
+                     Section checkpoint) {
   Section lead{heading, "part of the goal", {}, 3};
   Section rest{"### The request, continued\n", "line of the request", {}, composer.scaled(6, 0)};
   const Prompt* const latest = digest.latest_request();
@@ -159,8 +160,7 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   add_request("Goal", digest.goal(), latest != nullptr ? composer.scaled(580, 220) : composer.scaled(1050, 340));
   add_request("Latest request", latest, composer.scaled(450, 160));
   std::erase(rest.items, "");
-  if (!digest.next().empty()) {
-    std::string_view next = digest.next();
+  if (!next.empty()) {
     std::ignore = consume(next, "Next, ") || consume(next, "Next ");
     lead.items.push_back(
         format("Next step: {}\n", cut(markdown::inert(next), composer.scaled(k_limits.line_bytes, 180))));
@@ -175,7 +175,7 @@ inline void add_work(Composer& composer, const Digest& digest, const std::string
   composer.add(std::move(lead));
   // With no next step to show, the last reply has to stand in for one.
   Section stopped = detail::stopping_point(digest, composer);
-  if (digest.next().empty()) {
+  if (next.empty()) {
     composer.add(std::exchange(stopped, {}));
   }
   composer.add(std::move(rules));

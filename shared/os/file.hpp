@@ -84,12 +84,12 @@ struct FileInfo {
 
 // Follows links.
 inline std::optional<FileInfo> info(const std::string& path) {
-  struct stat raw {};
+  struct stat raw{};
   return ::stat(path.c_str(), &raw) == 0 ? std::optional(FileInfo::from(raw)) : std::nullopt;
 }
 
 inline std::optional<FileInfo> link_info(const std::string& path) {
-  struct stat raw {};
+  struct stat raw{};
   return ::lstat(path.c_str(), &raw) == 0 ? std::optional(FileInfo::from(raw)) : std::nullopt;
 }
 
@@ -127,7 +127,7 @@ inline Result<std::optional<OpenFile>> open_file(const std::string& path) {
   if (!fd && (errno == ENOENT || errno == ENOTDIR)) {
     return {};
   }
-  struct stat raw {};
+  struct stat raw{};
   if (!fd || ::fstat(fd.get(), &raw) != 0) {
     return errno_error(path);
   }

@@ -20,7 +20,7 @@ class Lock {
     if (!fd) {
       return fd.error();
     }
-    struct flock range {};
+    struct flock range{};
     range.l_type = F_WRLCK;
     range.l_whence = SEEK_SET;
     range.l_start = slot;

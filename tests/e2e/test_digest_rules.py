@@ -171,3 +171,12 @@ def test_without_a_next_step_the_last_reply_comes_early(session):
 def test_a_killed_sessions_handoff_is_written_at_the_next_start(sandbox, repo):
     after_a_kill(bug_fix(sandbox, init(sandbox, repo)))
     assert ERROR in handoffs(repo)[0].read_text()
+
+
+def test_a_checkpoint_sets_the_next_step_of_its_own_session_only(sandbox, repo, session):
+    neighbour = started(sandbox, repo).prompt(TASK).edit("auth.py")
+    session.reply("I'll try banker's rounding first.").stop()
+    sandbox.cli("checkpoint", "-m", "Reverted: banker's rounding. Next: use Decimal.", cwd=repo, env=session.env)
+    sandbox.cli("checkpoint", "-m", "Built: login. Next: delete the old one.", cwd=repo, env=neighbour.env)
+    brief = session.compact()
+    assert "Next step: use Decimal." in brief and "checkpoint of another session, just now: Built: login" in brief

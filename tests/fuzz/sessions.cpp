@@ -98,7 +98,7 @@ void fuzz_hosts(const std::string& input) {
     Digest unread;
     const Fold fold(unread, absent_workspace());
     for (const std::string_view line : texts) {
-      std::ignore = host().wants_row(line, fold);
+      std::ignore = host().skim_row(line, fold);
     }
     check_session(host(), fold_values(host(), values),
                   input.size() % 2 == 0 ? k_limits.brief_default : k_limits.brief_essentials);
