@@ -26,6 +26,9 @@ fi
 if has apt-get; then
   pytest=(/usr/bin/python3 -m pytest)
   include=/usr/include
+  need strace strace has strace
+  need time gnu-time test -x /usr/bin/time
+  need util-linux util-linux has setpriv
   need python3-yaml pyyaml /usr/bin/python3 -c 'import yaml'
 else
   pytest=(pytest)

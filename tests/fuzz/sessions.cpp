@@ -96,7 +96,7 @@ void fuzz_hosts(const std::string& input) {
   }
   for (const auto host : k_hosts) {
     Digest unread;
-    const Fold fold(unread, absent_workspace());
+    Fold fold(unread, absent_workspace());
     for (const std::string_view line : texts) {
       std::ignore = host().skim_row(line, fold);
     }
