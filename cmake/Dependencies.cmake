@@ -35,6 +35,8 @@ rch_compiled_dependency(simdjson "${simdjson_dir}/singleheader/simdjson.cpp" -O2
 target_include_directories(dep_simdjson SYSTEM PUBLIC "${simdjson_dir}/singleheader")
 # The AVX2 and portable kernels are enough; the other two cost 68 KiB in every hook.
 target_compile_definitions(dep_simdjson PUBLIC SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_WESTMERE=0)
+# Left to itself this follows the optimisation level, and changes the size of a parser from one unit to the next.
+target_compile_definitions(dep_simdjson PUBLIC SIMDJSON_DEVELOPMENT_CHECKS=0)
 
 rch_unpack(md4c DEBIAN URL ${github}/mity/md4c/archive/refs/tags/release-0.4.8.tar.gz
            SHA256 4a457df853425b6bb6e3457aa1d1a13bccec587a04c38c622b1013a0da41439f)

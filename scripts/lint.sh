@@ -40,6 +40,7 @@ scripts/lint-plugins.sh || status=1
 
 # The unity units, not each source: parsing the core and its libraries is most of clang-tidy's time.
 step clang-tidy
+"clang-tidy$version" --verify-config --config-file=.clang-tidy >/dev/null # A broken file would mean no checks.
 build=$root/build/dev
 configure dev "$build"
 [ -d "$build/CMakeFiles/${1:-unit_tests}.dir/Unity" ] ||

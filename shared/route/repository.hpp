@@ -43,12 +43,12 @@ struct Repository {
     return std::nullopt;
   }
 
-  // Nothing in a reftable repository, whose references only git can read.
+  // Nothing in a reftable repository, whose references only git can read, or if HEAD is unreadable.
   std::optional<Head> head() const {
     const std::string line = first_line(git_folder + "/HEAD");
     std::string_view branch = line;
     if (!consume(branch, "ref: refs/heads/")) {
-      return Head{"", is_commit_id(line) ? line : ""};
+      return is_commit_id(line) ? std::optional(Head{"", line}) : std::nullopt;
     }
     if (branch == ".invalid") {
       return std::nullopt;

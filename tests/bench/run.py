@@ -60,7 +60,8 @@ def hooks(sandbox, world, rounds, with_peers=True):
         cases.update(context_mode_cases(sandbox, world))
     times = interleave(sandbox, cases, rounds)
     table("Hooks", ["Command", "Median", "Times the empty program", "Times `git status`"],
-          [[name, ms(time), f"{time / times[EMPTY]:.2f}", f"{time / times[STATUS]:.2f}"] for name, time in times.items()])
+          [[name, ms(time), f"{time / times[EMPTY]:.2f}", f"{time / times[STATUS]:.2f}"]
+           for name, time in times.items()])
 
 
 def hooks_alone(sandbox, world, rounds):

@@ -18,8 +18,8 @@ REPLY = "I changed the rounding and checked each caller. The totals now agree wi
 def turn(session, number, reads=3):
     """A turn with the mix of rows that Claude Code writes: mostly what was read, and its own bookkeeping."""
     def tool(name, arguments, output, **more):
-        session.raw(json.dumps({"type": "call-started", "name": name, "input": arguments}, separators=(",", ":")) + "\n")
-        session.raw(json.dumps({"type": "api-request", "body": output}, separators=(",", ":")) + "\n")
+        for row in ({"type": "call-started", "input": arguments}, {"type": "api-request", "body": output}):
+            session.raw(json.dumps(row, separators=(",", ":")) + "\n")
         session.tool(name, arguments, output, **more)
 
     path = str(session.cwd / f"src/m{number % 20}/f{number % 20}.py")
@@ -50,7 +50,8 @@ class World:
     def __init__(self, sandbox, name, files=500, sessions=1000, entries=100, megabytes=10):
         self.sandbox = sandbox
         self.counter = itertools.count()
-        self.repo = init(sandbox, sandbox.new_repo(name, {f"src/m{n % 20}/f{n}.py": f"x = {n}\n" for n in range(files)}))
+        sources = {f"src/m{n % 20}/f{n}.py": f"x = {n}\n" for n in range(files)}
+        self.repo = init(sandbox, sandbox.new_repo(name, sources))
         memory = self.repo / "specs/README.md"
         facts = "".join(f"- Fact {n}: amounts in `ledger_{n}` stay in whole cents, since floats drift.\n"
                         for n in range(38))
@@ -129,7 +130,8 @@ class World:
         session.kill()
         session.path.symlink_to(transcript)
         read = f'"offset":{transcript.stat().st_size}'
-        return self.hook(session, "stop", "Stop", lambda _: all(part in self.digest_of(session) for part in (GOAL, read)))
+        return self.hook(session, "stop", "Stop",
+                         lambda _: all(part in self.digest_of(session) for part in (GOAL, read)))
 
     def assert_no_errors(self):
         assert errors(state(self.repo)) == []

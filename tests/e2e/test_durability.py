@@ -60,11 +60,14 @@ def test_a_fault_at_any_system_call_leaves_the_old_file_or_the_new(sandbox, shar
 
     traced("-e", "trace=" + ",".join("?" + call for call in CHANGING_CALLS.split(",")))
     calls = Counter(re.findall(r"^(\w+)\(", trace.read_text(), re.MULTILINE))
+    opens = re.findall(r"^openat\(.*", trace.read_text(), re.MULTILINE)
     new = {path: undated(path.read_text()) for path in old}
     assert calls["fsync"] >= 2 and all("the newer step" in text for text in new.values())
 
     for call, count in calls.items():
         for nth in range(1, count + 1):
+            if call == "openat" and fault != "signal=KILL" and "O_CREAT" not in opens[nth - 1]:
+                continue  # A full disk can still be read.
             result = traced("-e", f"inject={call}:{fault}:when={nth}{'+' if call == 'write' else ''}")
             assert result.returncode == 0 or fault == "signal=KILL"
             for path, text in old.items():

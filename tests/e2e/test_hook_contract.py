@@ -9,8 +9,9 @@ from e2e.work import (ERROR, GOAL, NEXT, bug_fix, errors, handoffs, init, missin
                       stored_text)
 from support.sandbox import HOOKS, snapshot, write
 
-BAD_INPUT = ["", "garbage", "[]", "{", '{"session_id":', '{"a":tru}', "\udcff\udcfe{}", "{}", '{"a":' * 5000 + "}" * 5000,
-             '{"session_id":5,"cwd":[],"transcript_path":{}}', '{"session_id":"s","cwd":"/no/such/folder"}']
+BAD_INPUT = ["", "garbage", "[]", "{", '{"session_id":', '{"a":tru}', "\udcff\udcfe{}", "{}",
+             '{"a":' * 5000 + "}" * 5000, '{"session_id":5,"cwd":[],"transcript_path":{}}',
+             '{"session_id":"s","cwd":"/no/such/folder"}']
 
 
 @pytest.mark.parametrize("hook", HOOKS)
