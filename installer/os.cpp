@@ -1,5 +1,6 @@
 #include "installer/os.hpp"
 
+#include <sys/stat.h>
 #include <sys/utsname.h>
 
 #ifdef __APPLE__
@@ -44,6 +45,10 @@ std::string system_name() {
   ::uname(&system);
   return format("{} {}", system.sysname, system.machine);
 }
+
+TighterUmask::TighterUmask(unsigned bits) : before_(::umask(0777)) { ::umask(static_cast<mode_t>(before_ | bits)); }
+
+TighterUmask::~TighterUmask() { ::umask(static_cast<mode_t>(before_)); }
 
 ScratchFolder::ScratchFolder(const std::string& parent) : path_(path::join(parent, "repo-context-hooks-XXXXXX")) {
   if (::mkdtemp(path_.data()) == nullptr) {

@@ -11,6 +11,18 @@ std::string own_program();
 // "Linux x86_64"
 std::string system_name();
 
+// While it lives, new files and folders lack these permission bits too.
+class TighterUmask {
+ public:
+  explicit TighterUmask(unsigned bits);
+  TighterUmask(const TighterUmask&) = delete;
+  TighterUmask& operator=(const TighterUmask&) = delete;
+  ~TighterUmask();
+
+ private:
+  unsigned before_;
+};
+
 // A new private folder, removed with all that it holds.
 class ScratchFolder {
  public:

@@ -16,6 +16,19 @@ std::vector<const Platform*> platforms_to_install(const Site& site, const Argume
   return platforms.empty() ? std::vector{&all_platforms().front()} : platforms;
 }
 
+// Parts that belong in a repository, but not in this folder, become a step.
+Target target_to_install(const Platform& platform, const Site& site, const Arguments& arguments) {
+  Target target = target_for(platform, site);
+  if (narrow_to_request(target, arguments) || keep_out_of_home(target)) {
+    if (target.plan.parts.empty()) {
+      target.plan.steps.clear();
+    }
+    target.plan.steps.push_back(
+        repository_advice(target, arguments.has("--also-repo-hooks") ? Scope::repo_on_request : Scope::repo));
+  }
+  return target;
+}
+
 int run_install(Context& context, const Arguments& arguments) {
   Site site = site_for(context, arguments);
   if (arguments.has("--no-telemetry")) {
@@ -29,14 +42,14 @@ int run_install(Context& context, const Arguments& arguments) {
   require_hook_programs(site);
   std::vector<Target> targets;
   for (const Platform* platform : platforms_to_install(site, arguments)) {
-    Target& target = targets.emplace_back(target_for(*platform, site));
-    if (narrow_to_request(target, arguments)) {
-      target.plan.steps.push_back(format("run `{} install --platform {}` in each repository", k_product, platform->id));
-    }
+    targets.push_back(target_to_install(*platform, site, arguments));
+  }
+  if ((arguments.has("--platform") || arguments.has("--also-repo-hooks")) &&
+      std::ranges::all_of(targets, [](const Target& target) { return target.plan.parts.empty(); })) {
+    throw Failure(format("{}: the home folder is not a project; {}", site.repo, repository_advice(targets.front())));
   }
   const SetupRequest request{SetupRequest::Action::install, arguments.has("--force"), arguments.has("--dry-run")};
-  print_outcomes(change_setup(context, targets, request), request, arguments.json());
-  return k_exit_ok;
+  return print_outcomes(change_setup(context, targets, request), request, arguments.json());
 }
 
 }  // namespace

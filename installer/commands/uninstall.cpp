@@ -1,5 +1,6 @@
 #include "installer/commands/commands.hpp"
 #include "installer/setup/outcome_report.hpp"
+#include "installer/setup/part.hpp"
 
 namespace rch {
 namespace {
@@ -16,16 +17,31 @@ std::vector<const Platform*> platforms_to_uninstall(const Site& site, const Inst
   return platforms.empty() ? std::vector{&all_platforms().front()} : platforms;
 }
 
+// Whether the file cannot be edited, and shows no trace of us either.
+bool is_broken_without_us(const Target& target, const Part& part) {
+  os::Content bytes;
+  try {
+    bytes = target.read(part);
+    std::ignore = holds_part(part, bytes, {});
+    return false;
+  } catch (const Failure&) {
+    return !contains(decode_text(bytes.value_or("")).text, k_product);
+  }
+}
+
 int run_uninstall(Context& context, const Arguments& arguments) {
   const Site site = site_for(context, arguments);
   const InstallReceipt receipt = InstallReceipt::load(context);
   std::vector<Target> targets;
   for (const Platform* platform : platforms_to_uninstall(site, receipt, arguments)) {
-    narrow_to_request(targets.emplace_back(remembered_target(*platform, site, receipt)), arguments);
+    Target& target = targets.emplace_back(remembered_target(*platform, site, receipt));
+    narrow_to_request(target, arguments);
+    if (!arguments.has("--platform") && receipt.files_of(platform->id).empty()) {
+      std::erase_if(target.plan.parts, [&](const Part& part) { return is_broken_without_us(target, part); });
+    }
   }
   const SetupRequest request{.action = SetupRequest::Action::uninstall, .dry_run = arguments.has("--dry-run")};
-  print_outcomes(change_setup(context, targets, request), request, arguments.json());
-  return k_exit_ok;
+  return print_outcomes(change_setup(context, targets, request), request, arguments.json());
 }
 
 }  // namespace

@@ -9,8 +9,15 @@ namespace {
 struct Verdict {
   PlatformHealth health;
   int64_t elapsed_ms = 0;
+  bool left_to_user = false;  // It lives in repositories alone, where a bare `install` does not put it.
 
   bool ok() const { return passes(health.findings); }
+  std::string_view status() const {
+    if (left_to_user) {
+      return "not installed";
+    }
+    return ok() ? "healthy" : "broken";
+  }
   Findings problems() const {
     Findings found = health.findings;
     std::erase_if(found, [](const Finding& finding) { return finding.level == Finding::Level::ok; });
@@ -24,6 +31,7 @@ std::vector<Verdict> verify_platforms(Context& context, const Arguments& argumen
   const InstallReceipt receipt = InstallReceipt::load(context);
   std::vector<Verdict> chosen;
   std::vector<Verdict> present;
+  std::vector<Verdict> left;
   for (const Platform* platform : named_platforms(arguments)) {
     chosen.push_back({inspect(*platform, site, receipt)});
   }
@@ -31,8 +39,15 @@ std::vector<Verdict> verify_platforms(Context& context, const Arguments& argumen
     if (arguments.has("--platform")) {
       break;
     }
-    if (PlatformHealth health = inspect(platform, site, receipt); health.installed || platform.is_present(site)) {
-      (health.installed ? chosen : present).push_back({std::move(health)});
+    PlatformHealth health = inspect(platform, site, receipt);
+    if (health.installed) {
+      chosen.push_back({std::move(health)});
+    } else if (platform.is_present(site) && platform.script) {
+      present.push_back({std::move(health)});
+    } else if (platform.is_present(site)) {
+      health.findings = {
+          {Finding::Level::warning, platform.id, "a step is left to you", repository_advice(health.target)}};
+      left.push_back({.health = std::move(health), .left_to_user = true});
     }
   }
   for (Verdict& verdict : chosen) {
@@ -40,7 +55,9 @@ std::vector<Verdict> verify_platforms(Context& context, const Arguments& argumen
     try_out(verdict.health);
     verdict.elapsed_ms = std::chrono::ceil<Deadline::Millis>(Deadline::Clock::now() - start).count();
   }
-  return chosen.empty() ? std::move(present) : std::move(chosen);
+  std::vector<Verdict> verdicts = chosen.empty() ? std::move(present) : std::move(chosen);
+  std::ranges::move(left, std::back_inserter(verdicts));
+  return verdicts;
 }
 
 void write_text_or_null(json::Writer& out, std::string_view key, const std::string& text) {
@@ -65,7 +82,7 @@ void write_verdict(json::Writer& out, const Verdict& verdict) {
   out.field("ok", verdict.ok()).field("platform", target.platform.id).field("schema_missing_keys", rehearsal.unwired);
   out.field("schema_ok", verdict.health.installed && rehearsal.unwired.empty());
   out.field("settings_exists", os::exists(target.settings_path())).field("settings_path", target.settings_path());
-  out.field("settings_sha256", nullptr).field("status", verdict.ok() ? "healthy" : "broken").close();
+  out.field("settings_sha256", nullptr).field("status", verdict.status()).close();
 }
 
 std::string verdict_text(const Verdict& verdict) {
@@ -88,10 +105,10 @@ std::string verdict_text(const Verdict& verdict) {
       const std::string_view state = fact.found ? "found" : fact.told ? "LOST" : "not reported by this host";
       out += format("- {}: {}\n", fact.name, state);
     }
-  } else if (!platform.script) {
+  } else if (!platform.script && !verdict.left_to_user) {
     out += format("{} runs no hooks, so only its files were checked.\n", platform.display_name);
   }
-  return out + finding_lines(verdict.problems()) + format("{}: {}\n", platform.id, verdict.ok() ? "healthy" : "broken");
+  return out + finding_lines(verdict.problems()) + format("{}: {}\n", platform.id, verdict.status());
 }
 
 int run_verify(Context& context, const Arguments& arguments) {

@@ -45,16 +45,48 @@ std::optional<BlockSpan> find_block(std::string_view text, const Part& part, con
 
 std::string gap_note(const Part& part) { return "gap " + part.name; }
 
+void refuse_foreign_line(std::string_view text, BlockSpan span, const Part& part, const MarkedBlock& block) {
+  std::string_view body = text.substr(span.begin, span.end - span.begin - 1);
+  take_until(body, '\n');
+  body = body.substr(0, body.rfind('\n') + 1);
+  if (const auto line = block.foreign_line ? block.foreign_line(body) : std::nullopt) {
+    throw Failure(
+        format("{}: this line between our markers is not ours, and would be lost; move what is yours out of "
+               "the block",
+               position(part.path, text, static_cast<size_t>(line->data() - text.data()))));
+  }
+}
+
 // Merges can leave a block twice.
 void erase_later_blocks(std::string& text, size_t from, const Part& part, const MarkedBlock& block) {
+  std::vector<BlockSpan> spans;
   while (const std::optional<BlockSpan> span = find_block(std::string_view(text).substr(from), part, block)) {
-    text.erase(from + span->begin, span->end - span->begin);
+    spans.push_back({from + span->begin, from + span->end});
+    refuse_foreign_line(text, spans.back(), part, block);
+    from = spans.back().end;
+  }
+  for (; !spans.empty(); spans.pop_back()) {
+    text.erase(spans.back().begin, spans.back().end - spans.back().begin);
+  }
+}
+
+// `added` is the gap that was put before the block, which began at `offset`.
+void close_gap(TextFile& file, size_t offset, const std::string& added) {
+  // With text after the block, the line before it must keep its end.
+  const std::string gap = offset == file.text.size() ? added : file.with_line_ends("\n");
+  const std::string_view before = std::string_view(file.text).substr(0, offset);
+  const bool after_blank_line = before.ends_with("\n\n") || before.ends_with("\n\r\n");
+  if (!added.empty() && after_blank_line && before.ends_with(gap)) {
+    file.text.erase(offset - gap.size(), gap.size());
   }
 }
 
 }  // namespace
 
 void add_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes& notes) {
+  if (block.set_aside) {
+    file.text = block.set_aside(file.text);
+  }
   const std::optional<BlockSpan> old = find_block(file.text, part, block);
   if (old) {
     erase_later_blocks(file.text, old->begin, part, block);
@@ -83,18 +115,18 @@ void add_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes
 void remove_block(TextFile& file, const Part& part, const MarkedBlock& block, Notes& notes) {
   const std::optional<BlockSpan> span = find_block(file.text, part, block);
   const auto note = notes.extract(gap_note(part));
-  if (!span) {
-    file.text = block.without_unmarked ? block.without_unmarked(file.text) : file.text;
-    return;
+  const size_t size_before = file.text.size();
+  if (span) {
+    erase_later_blocks(file.text, span->end, part, block);
+    const std::string kept = block.still_needed ? block.still_needed(file.text, span->begin, span->end) : "";
+    erase_later_blocks(file.text, span->begin, part, block);
+    file.text.insert(span->begin, kept);
+    close_gap(file, span->begin, note && kept.empty() ? note.mapped() : "");
+  } else if (block.without_unmarked) {
+    file.text = block.without_unmarked(file.text);
   }
-  erase_later_blocks(file.text, span->begin, part, block);
-  // With text after the block, the line before it must keep its end.
-  const std::string line_end = file.with_line_ends("\n");
-  const std::string gap = note && span->begin == file.text.size() ? note.mapped() : line_end;
-  const std::string_view before = std::string_view(file.text).substr(0, span->begin);
-  const bool after_blank_line = before.ends_with("\n\n") || before.ends_with("\n\r\n");
-  if (note && !note.mapped().empty() && after_blank_line && before.ends_with(gap)) {
-    file.text.erase(span->begin - gap.size(), gap.size());
+  if (block.put_back && file.text.size() != size_before) {
+    file.text = block.put_back(file.text);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "installer/os.hpp"
 #include "installer/setup/part.hpp"
 #include "shared/write/guard.hpp"
 
@@ -18,6 +19,15 @@ Strings absent_folders_above(const std::string& file) {
   return absent;
 }
 
+// The permissions that a new file must lack. A host's config will come to hold API keys, and OpenClaw refuses a plugin
+// that others can write. A repository's files follow the user's umask alone.
+unsigned denied_permissions(const Part& part) {
+  if (part.scope != Scope::user) {
+    return 0;
+  }
+  return std::holds_alternative<OwnedFile>(part.content) ? 0022 : 0077;
+}
+
 // The files as they would be after a request.
 class SetupDraft {
  public:
@@ -28,7 +38,7 @@ class SetupDraft {
     receipt_ = InstallReceipt::parse(context, receipt_file_.before);
     receipt_.folders.insert(made_folders.begin(), made_folders.end());
     for (const Target& target : targets) {
-      outcomes.push_back(installing_ ? install(target, request.force) : uninstall(target));
+      outcomes.push_back(targets.size() > 1 ? apply_or_skip(target, request) : apply(target, request));
     }
     std::erase_if(receipt_.files, [](const auto& file) { return file.second.owners.empty(); });
     for (const Rewrite& file : files_) {
@@ -42,14 +52,18 @@ class SetupDraft {
 
   // The receipt is the first to come and the last to go, so that a killed run can always be undone or repeated.
   void commit(const std::string& lock_file, const Guard& guard) {
+    const auto write = [&](const Rewrite& file, const os::Content& from, const os::Content& to) {
+      const os::TighterUmask mask(file.denied);
+      return guard.write(file.path, from, to);
+    };
     files_.insert(installing_ ? files_.begin() : files_.end(), receipt_file_);
     for (auto file = files_.begin(); file != files_.end(); ++file) {
-      const Result<Change> written = guard.write(file->path, file->before, file->after);
+      const Result<Change> written = write(*file, file->before, file->after);
       if (written) {
         continue;
       }
       for (const Rewrite& done : std::ranges::subrange(files_.begin(), file) | std::views::reverse) {
-        std::ignore = guard.write(done.path, done.after, done.before);
+        std::ignore = write(done, done.after, done.before);
       }
       clear_up(lock_file);
       throw Failure(written.error().message);
@@ -64,6 +78,7 @@ class SetupDraft {
     std::string path;  // With links followed, so that two names of one file share their edits.
     os::Content before;
     os::Content after;
+    unsigned denied = 0077;  // Permission bits, should it be created.
 
     bool changes() const { return before != after; }
   };
@@ -72,7 +87,23 @@ class SetupDraft {
     const os::Content bytes = target.read(part);
     const std::string real = os::resolve(part.path);
     const auto known = std::ranges::find(files_, real, &Rewrite::path);
-    return known != files_.end() ? *known : files_.emplace_back(Rewrite{real, bytes, bytes});
+    return known != files_.end() ? *known : files_.emplace_back(Rewrite{real, bytes, bytes, denied_permissions(part)});
+  }
+
+  TargetOutcome apply(const Target& target, SetupRequest request) {
+    return installing_ ? install(target, request.force) : uninstall(target);
+  }
+
+  TargetOutcome apply_or_skip(const Target& target, SetupRequest request) {
+    InstallReceipt receipt = receipt_;
+    std::vector<Rewrite> files = files_;
+    try {
+      return apply(target, request);
+    } catch (const Failure& failure) {
+      receipt_ = std::move(receipt);
+      files_ = std::move(files);
+      return {.target = target, .error = failure.what()};
+    }
   }
 
   TargetOutcome install(const Target& target, bool force) {

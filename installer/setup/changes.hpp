@@ -31,9 +31,11 @@ struct TargetOutcome {
   const Target& target;
   std::vector<PartOutcome> parts;
   Strings remaining;  // After uninstall: files outside this request that still hold the platform's parts.
+  std::string error;  // Why none of its files was changed.
 };
 
-// Throws Failure with every file as it was.
+// Throws Failure with every file as it was. But of several targets, one whose files cannot be edited only gets an
+// `error`, and the others go ahead.
 std::vector<TargetOutcome> change_setup(Context& context, const std::vector<Target>& targets, SetupRequest request);
 
 }  // namespace rch

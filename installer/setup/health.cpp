@@ -21,6 +21,9 @@ class Inspector {
   PlatformHealth run() {
     const Platform& platform = health_.target.platform;
     const Site& site = health_.target.site;
+    if (keep_out_of_home(health_.target) && health_.target.plan.parts.empty()) {
+      add(Level::missing, site.repo, "the home folder is not a project", repository_advice(health_.target));
+    }
     std::vector<Part> parts;
     for (const Part& part : health_.target.plan.parts) {
       if (check_part(part)) {
@@ -62,7 +65,9 @@ class Inspector {
     const std::set<std::string> owners = receipt_.owners_of(part);
     const bool recorded = owners.contains(health_.target.platform.id);
     const bool optional = part.scope == Scope::repo_on_request && !recorded;
-    health_.installed = health_.installed || recorded;
+    // A repository's files may be a teammate's, and say nothing of the hooks on this machine.
+    const bool counts = part.scope == Scope::user || !health_.target.platform.script;
+    health_.installed = health_.installed || (counts && recorded);
     if (optional && !os::exists(part.path)) {
       return false;
     }
@@ -75,7 +80,7 @@ class Inspector {
         return false;
       }
       // With no receipt the file itself must tell, and a skill could be another platform's.
-      health_.installed = health_.installed || (owners.empty() && held && part.name != "skill");
+      health_.installed = health_.installed || (counts && owners.empty() && held && part.name != "skill");
       if (std::holds_alternative<OwnedFile>(part.content) && bytes && !held) {
         add(Level::warning, part.path, "it differs from ours", "keep it, or install again with --force");
       } else if (part.scope == Scope::repo && !recorded && !held && health_.target.platform.script) {
@@ -86,6 +91,10 @@ class Inspector {
         add_repairable(Level::missing, part, "the file has been rewritten since install, and our block is gone");
       } else {
         compare(part, bytes, notes, held);
+      }
+      for (const std::string& setting : off_switches_set(part, bytes)) {
+        add(Level::invalid, part.path, format("{} keeps the plugin from working", setting),
+            format("change {} in this file", setting));
       }
     } catch (const Failure& failure) {
       add(optional ? Level::warning : Level::invalid, part.name, failure.what(), "correct the file by hand");
@@ -192,6 +201,10 @@ void require_hook_programs(const Site& site) {
 std::string reinstall_advice(const Target& target, Scope scope) {
   return format("run `{} install --platform {}{}`", k_product, target.platform.id,
                 scope == Scope::repo_on_request ? " --also-repo-hooks" : "");
+}
+
+std::string repository_advice(const Target& target, Scope scope) {
+  return reinstall_advice(target, scope) + " in each repository";
 }
 
 Level worst(const Findings& findings) {

@@ -23,6 +23,7 @@ void try_out(PlatformHealth& health);
 void require_hook_programs(const Site& site);
 
 std::string reinstall_advice(const Target& target, Scope scope = Scope::user);
+std::string repository_advice(const Target& target, Scope scope = Scope::repo);
 Finding::Level worst(const Findings& findings);
 inline bool passes(const Findings& findings) { return worst(findings) <= Finding::Level::warning; }
 // "subject: message"

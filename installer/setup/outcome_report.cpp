@@ -20,15 +20,21 @@ const PartOutcome* first_changed(const TargetOutcome& outcome) {
 }
 
 std::string outcome_action(const TargetOutcome& outcome) {
+  if (!outcome.error.empty()) {
+    return "failed";
+  }
   const PartOutcome* const changed = first_changed(outcome);
   return changed != nullptr ? changed->status : "no changes";
 }
 
 Strings outcome_steps(const TargetOutcome& outcome, SetupRequest request) {
+  if (!outcome.error.empty()) {
+    return {};
+  }
   if (request.action == SetupRequest::Action::install) {
     return outcome.target.plan.steps;
   }
-  Strings steps;
+  Strings steps = outcome.target.plan.uninstall_steps;
   for (const std::string& file : outcome.remaining) {
     steps.push_back(
         format("{} still holds our entries; for a repository, run `{} uninstall --platform {} "
@@ -36,6 +42,16 @@ Strings outcome_steps(const TargetOutcome& outcome, SetupRequest request) {
                file, k_product, outcome.target.platform.id));
   }
   return steps;
+}
+
+Strings outcome_errors(const std::vector<TargetOutcome>& outcomes) {
+  Strings errors;
+  for (const TargetOutcome& outcome : outcomes) {
+    if (!outcome.error.empty()) {
+      errors.push_back(outcome.error);
+    }
+  }
+  return errors;
 }
 
 void write_outcome(json::Writer& out, const TargetOutcome& outcome, SetupRequest request) {
@@ -69,7 +85,12 @@ void print_outcomes_as_json(const std::vector<TargetOutcome>& outcomes, SetupReq
     out.field("action", outcome_action(first)).field("bundle_dir", has_skill ? path::parent(skill->path) : "");
     out.field("diff", outcome_diff(first));
   }
-  out.field("dry_run", request.dry_run).field("ok", true);
+  const Strings errors = outcome_errors(outcomes);
+  out.field("dry_run", request.dry_run);
+  if (!errors.empty()) {
+    out.field("error", join(errors, "\n"));
+  }
+  out.field("ok", errors.empty());
   if (!installing) {
     out.field("platform", first.target.platform.id);
   }
@@ -95,14 +116,17 @@ std::vector<Option> setup_options(std::string platform_help, std::string repo_he
           json_option()};
 }
 
-void print_outcomes(const std::vector<TargetOutcome>& outcomes, SetupRequest request, bool as_json) {
+int print_outcomes(const std::vector<TargetOutcome>& outcomes, SetupRequest request, bool as_json) {
+  const Strings errors = outcome_errors(outcomes);
+  const int exit_code = errors.empty() ? k_exit_ok : k_exit_failed;
   if (as_json) {
     print_outcomes_as_json(outcomes, request);
-    return;
+    return exit_code;
   }
   std::string out = request.dry_run ? "Dry run: nothing was written.\n" : "";
   for (const TargetOutcome& outcome : outcomes) {
     out += format("{} ({})\n", outcome.target.platform.display_name, outcome.target.platform.id);
+    out += outcome.error.empty() ? "" : "- failed, so none of its files was changed\n";
     for (const PartOutcome& part : outcome.parts) {
       out += format("- {}: {} ({}{}{})\n", part.name, part.status, part.path, part.note.empty() ? "" : "; ", part.note);
     }
@@ -114,6 +138,10 @@ void print_outcomes(const std::vector<TargetOutcome>& outcomes, SetupRequest req
     }
   }
   os::print(printable(out));
+  for (const std::string& error : errors) {
+    os::print_error(printable(format("error: {}\n", error)));
+  }
+  return exit_code;
 }
 
 }  // namespace rch

@@ -8,6 +8,7 @@ namespace rch {
 // The options that the two commands share.
 std::vector<Option> setup_options(std::string platform_help, std::string repo_help);
 
-void print_outcomes(const std::vector<TargetOutcome>& outcomes, SetupRequest request, bool as_json);
+// Gives the exit code.
+int print_outcomes(const std::vector<TargetOutcome>& outcomes, SetupRequest request, bool as_json);
 
 }  // namespace rch

@@ -1,5 +1,6 @@
 #include "installer/setup/part.hpp"
 
+#include "installer/config/json_syntax.hpp"
 #include "shared/util/hash.hpp"
 
 namespace rch {
@@ -72,6 +73,8 @@ os::Content without_part(const Part& part, const os::Content& bytes, config::Not
     return is_as_we_wrote(*owned, *bytes, notes) ? std::nullopt : bytes;
   }
   TextFile file = decode_config(part, bytes);
+  // In a clone, nothing says who made the file. If our block was all that it held, we did.
+  const bool unrecorded_block = notes.empty() && std::holds_alternative<MarkedBlock>(part.content);
   if (const auto* entries = std::get_if<JsonEntries>(&part.content)) {
     config::remove_entries(file, part.path, *entries, notes);
   } else {
@@ -82,7 +85,8 @@ os::Content without_part(const Part& part, const os::Content& bytes, config::Not
     return bytes;
   }
   validate_part(part, file);
-  return left.empty() && notes.contains(k_created_note) ? os::Content() : std::move(left);
+  const bool ours = unrecorded_block ? trim(file.text).empty() : left.empty() && notes.contains(k_created_note);
+  return ours ? os::Content() : std::move(left);
 }
 
 config::CommandsByEvent json_hook_commands(const Part& part, const os::Content& bytes) {
@@ -96,6 +100,25 @@ Strings commands_for_event(const Part& part, const os::Content& bytes, const std
     return {};
   }
   return part.commands ? part.commands(decode_config(part, bytes).text, event) : json_hook_commands(part, bytes)[event];
+}
+
+Strings off_switches_set(const Part& part, const os::Content& bytes) {
+  const auto* entries = std::get_if<JsonEntries>(&part.content);
+  if (entries == nullptr || entries->off_switches.empty()) {
+    return {};
+  }
+  const config::JsonNode root = config::parse_json(decode_config(part, bytes).text, entries->dialect, part.path);
+  Strings names;
+  for (const JsonEntry& entry : entries->off_switches) {
+    const config::JsonNode off = config::parse_json(entry.value, JsonDialect::strict, part.name);
+    const auto is_off = [&](const config::JsonNode& node) { return node.means(off); };
+    const config::JsonNode* const found = root.find(entry.path);
+    if (found != nullptr &&
+        (entry.kind == JsonEntry::Kind::member ? is_off(*found) : std::ranges::any_of(found->items, is_off))) {
+      names.push_back(join(entry.path, "."));
+    }
+  }
+  return names;
 }
 
 }  // namespace rch

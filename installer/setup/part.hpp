@@ -19,4 +19,7 @@ inline bool holds_part(const Part& part, const os::Content& bytes, config::Notes
 config::CommandsByEvent json_hook_commands(const Part& part, const os::Content& bytes);
 Strings commands_for_event(const Part& part, const os::Content& bytes, const std::string& event);
 
+// The dotted names of the part's off switches that the file sets.
+Strings off_switches_set(const Part& part, const os::Content& bytes);
+
 }  // namespace rch

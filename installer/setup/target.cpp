@@ -57,4 +57,9 @@ bool narrow_to_request(Target& target, const Arguments& arguments) {
   return !arguments.has("--platform") && drop(Scope::repo);
 }
 
+bool keep_out_of_home(Target& target) {
+  return os::resolve(target.site.repo) == os::resolve(target.site.context.home()) &&
+         std::erase_if(target.plan.parts, [](const Part& part) { return part.scope != Scope::user; }) > 0;
+}
+
 }  // namespace rch

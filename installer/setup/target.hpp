@@ -35,4 +35,7 @@ std::vector<const Platform*> named_platforms(const Arguments& arguments);
 // Drops the parts in the repository that the command line did not ask for, and says if a needed one was among them.
 bool narrow_to_request(Target& target, const Arguments& arguments);
 
+// Drops every part in the repository if that is the home folder, which is no project, and says if there was one.
+bool keep_out_of_home(Target& target);
+
 }  // namespace rch

@@ -55,6 +55,34 @@ class UserFiles {
   json::Parser parser_;
 };
 
+// Codex keys an approval by the hook's position: its group's in the event, and its own in the group.
+Strings steps_for_moved_hooks(json::Value hooks) {
+  Strings events;
+  for (const json::Value groups : hooks["hooks"]) {
+    bool group_gone = false;
+    bool moved = false;
+    for (const json::Value group : groups) {
+      bool has_ours = false;
+      bool has_other = false;
+      for (const json::Value handler : group["hooks"]) {
+        const bool ours = HookCommand::parse(handler["command"].string()).has_value();
+        moved = moved || (!ours && (has_ours || group_gone));
+        (ours ? has_ours : has_other) = true;
+      }
+      group_gone = group_gone || (has_ours && !has_other);
+    }
+    if (moved) {
+      events.push_back(groups.key());
+    }
+  }
+  if (events.empty()) {
+    return {};
+  }
+  return {
+      format("approve your own hooks for {} again under /hooks in `codex`: they move up, and approvals go by position",
+             join(events, ", "))};
+}
+
 // There are no project hooks: Codex would run them as well as these, and give every brief twice.
 Plan install_plan(const Site& site) {
   const UserFiles files(site);
@@ -77,7 +105,8 @@ Plan install_plan(const Site& site) {
   return {.home = codex_home(site),
           .parts = {{.name = "hooks", .path = files.hooks_path, .content = std::move(hooks)},
                     skill_part(site, site.in_home(".agents/skills"))},
-          .steps = approved ? Strings() : Strings{std::string(k_approve)}};
+          .steps = approved ? Strings() : Strings{std::string(k_approve)},
+          .uninstall_steps = steps_for_moved_hooks(files.hooks)};
 }
 
 void check_approvals(const UserFiles& files, Findings& findings) {

@@ -45,9 +45,8 @@ Plan install_plan(const Site& site) {
   for (const auto& [event, hook] : k_wiring) {
     events.emplace_back(event);
   }
-  const auto validate = [config, events](std::string_view text, const std::string& path) {
-    const Status kept = check_nothing_orphaned(config, text, path);
-    return kept ? check_layout(text, path, events) : kept;
+  const auto validate = [events](std::string_view text, const std::string& path) {
+    return check_layout(text, path, events);
   };
   Plan plan{.home = home_folder(site)};
   for (const auto& [event, hook] : k_wiring) {
@@ -55,7 +54,12 @@ Plan install_plan(const Site& site) {
     const std::string command = site.hook_command(hook, "hermes");
     const MarkedBlock block{.comment = MarkedBlock::Comment::hash,
                             .place = [=](std::string_view text) { return place_hook(text, name, command); },
-                            .without_unmarked = [=](std::string_view text) { return without_hook(text, name); }};
+                            .without_unmarked = [=](std::string_view text) { return without_hook(text, name); },
+                            .foreign_line = [=](std::string_view body) { return foreign_line(body, name); },
+                            .set_aside = [=](std::string_view text) { return set_empty_values_aside(text, name); },
+                            .put_back = put_empty_values_back,
+                            .still_needed = [=](std::string_view text, size_t begin,
+                                                size_t end) { return keys_still_needed(text, begin, end, file); }};
     plan.parts.push_back(
         {.name = name, .path = file, .content = block, .validate = validate, .commands = hook_commands});
   }

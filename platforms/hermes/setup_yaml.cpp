@@ -10,6 +10,8 @@
 namespace rch::hermes {
 namespace {
 
+constexpr std::string_view k_aside = " # repo-context-hooks set aside:";
+
 // A line that is neither blank nor a comment.
 struct Line {
   size_t number = 0;
@@ -28,9 +30,10 @@ struct Line {
     const std::string_view name = trim(content.substr(0, content.find(':')));
     return name.size() > 2 && starts_with_any(name, {"'", "\""}) ? name.substr(1, name.size() - 2) : name;
   }
-  bool has_value() const {
+  // What stands beside the key, less any comment.
+  std::string_view value() const {
     const std::string_view rest = trim(content.substr(std::min(content.find(':'), content.size() - 1) + 1));
-    return !rest.empty() && !rest.starts_with('#');
+    return rest.starts_with('#') ? std::string_view() : trim(rest.substr(0, rest.find(" #")));
   }
 };
 using Lines = std::span<const Line>;
@@ -79,13 +82,16 @@ Error refusal(const std::string& path, const Line& line, std::string_view cause)
   return {format("{}:{}: {}", path, line.number, cause)};
 }
 
+bool has_empty_value(Lines found) {
+  return found.size() == 1 && is_any(found[0].value(), {"{}", "{ }", "[]", "[ ]", "null", "~"});
+}
+
 // `found` must hold a list if `of_items`, else a mapping.
 Status check_block_style(Lines found, bool of_items, const std::string& path) {
   const std::string_view kind = of_items ? "list" : "mapping";
-  if (!found.empty() && found[0].has_value()) {
+  if (!found.empty() && !found[0].value().empty() && !has_empty_value(found)) {
     return refusal(path, found[0],
-                   format("'{}' has a value beside it, so nothing can be added below it; delete the value if it is "
-                          "empty, or rewrite it as an indented {}",
+                   format("'{}' has a value beside it, so nothing can be added below it; rewrite it as an indented {}",
                           found[0].key(), kind));
   }
   if (found.size() > 1 &&
@@ -190,25 +196,57 @@ Status check_layout(std::string_view text, const std::string& path, const String
   return style;
 }
 
-Status check_nothing_orphaned(std::string_view before, std::string_view after, const std::string& path) {
-  if (contains(after, format("# {} ", k_product))) {
-    return {};  // Not the end of an uninstall.
+std::optional<std::string_view> foreign_line(std::string_view body, std::string_view event) {
+  for (const std::string_view line : split(body, '\n')) {
+    std::string_view content = trim(line);
+    bool ours = is_any(content, {"", "hooks:", format("{}:", event)});
+    if (consume(content, "- command: ")) {
+      ours = content.ends_with('"') && HookCommand::parse(scalar(content));
+    } else if (consume(content, "timeout: ")) {
+      ours = std::ranges::all_of(content, is_digit);
+    }
+    if (!ours) {
+      return line;
+    }
   }
-  const std::vector<Line> lines = outline(before);
-  for (auto key = lines.begin(); key != lines.end(); ++key) {
-    if (key->opener.empty()) {
+  return std::nullopt;
+}
+
+std::string set_empty_values_aside(std::string_view text, std::string_view event) {
+  const std::vector<Line> lines = outline(text);
+  const Lines hooks = section(lines, "hooks", 0);
+  const Lines found = hooks.size() > 1 ? event_section(hooks, event) : hooks;
+  std::string changed(text);
+  return has_empty_value(found) ? changed.insert(text.find(':', found[0].begin) + 1, k_aside) : changed;
+}
+
+std::string put_empty_values_back(std::string_view text) {
+  const std::vector<Line> lines = outline(text);
+  const bool last = std::ranges::all_of(lines, &std::string_view::empty, &Line::opener);
+  std::string changed(text);
+  for (size_t i = lines.size(); i-- > 0;) {
+    const bool bare = i + 1 == lines.size() || !lines[i + 1].is_below(lines[i]);
+    if (contains(lines[i].content, k_aside) && (bare || last)) {
+      changed.replace(text.find(k_aside, lines[i].begin), k_aside.size(), bare ? "" : " #");
+    }
+  }
+  return changed;
+}
+
+std::string keys_still_needed(std::string_view text, size_t begin, size_t end, const std::string& path) {
+  const std::vector<Line> lines = outline(text);
+  const auto next = std::ranges::lower_bound(lines, end, {}, &Line::begin);
+  std::string kept;
+  for (auto key = std::ranges::lower_bound(lines, begin, {}, &Line::begin); key != next && next != lines.end(); ++key) {
+    if (!std::all_of(key + 1, next + 1, [&](const Line& line) { return line.is_below(*key); })) {
       continue;
     }
-    for (auto line = key + 1; line != lines.end() && line->is_below(*key); ++line) {
-      if (line->opener.empty() && contains(after, line->content)) {
-        return refusal(path, *line,
-                       format("this line of yours needs '{}' on line {}, which is in a block of ours; move that out of "
-                              "the block, or delete our entries by hand",
-                              key->key(), key->number));
-      }
+    if (key->is_item()) {
+      throw Failure(refusal(path, *next, "this line of yours continues our hook; move or delete it").message);
     }
+    kept += text.substr(key->begin, text.find('\n', key->begin) + 1 - key->begin);
   }
-  return {};
+  return kept;
 }
 
 Strings hook_commands(std::string_view text, std::string_view event) {

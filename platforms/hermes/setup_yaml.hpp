@@ -14,8 +14,16 @@ MarkedBlock::Placement place_hook(std::string_view text, std::string_view event,
 // Refuses a file in which `place_hook` could go wrong for one of `our_events`.
 Status check_layout(std::string_view text, const std::string& path, const Strings& our_events);
 
-// Refuses `after` if it has lost our blocks, and in `before` a key in one of them has lines of the user's below it.
-Status check_nothing_orphaned(std::string_view before, std::string_view after, const std::string& path);
+// The first line in the body of a block for `event` that `place_hook` would not have written.
+std::optional<std::string_view> foreign_line(std::string_view body, std::string_view event);
+
+// Turns an empty value beside `hooks` or `event`, such as {}, into a comment, so that lines can go below the key.
+std::string set_empty_values_aside(std::string_view text, std::string_view event);
+// The inverse, for each key with nothing below it. With the last of our hooks, the others become plain comments.
+std::string put_empty_values_back(std::string_view text);
+
+// The keys in the block between two offsets that have lines below them after it. Throws Failure if our item has.
+std::string keys_still_needed(std::string_view text, size_t begin, size_t end, const std::string& path);
 
 // Our hook commands for `event`.
 Strings hook_commands(std::string_view text, std::string_view event);

@@ -62,6 +62,38 @@ std::string without_our_rules(std::string_view text) {
   return kept;
 }
 
+bool is_our_line(std::string_view line) {
+  const toml::table pair = parse_toml(line, "").value_or({});
+  const bool our_string = line.ends_with('"') && (pair.contains("event") || is_ours(pair));
+  return is_any(line, {"", "[[hooks]]"}) || our_string || (pair.contains("timeout") && !contains(line, "#"));
+}
+
+std::optional<std::string_view> foreign_line(std::string_view body) {
+  const std::vector<std::string_view> lines = split(body, '\n');
+  const auto found = std::ranges::find_if_not(lines, is_our_line, trim);
+  return found == lines.end() ? std::nullopt : std::optional(*found);
+}
+
+constexpr std::string_view k_aside = "# repo-context-hooks set aside: ";
+
+// `hooks = []` forbids [[hooks]] tables.
+std::string set_empty_list_aside(std::string_view text) {
+  const toml::table config = parse_toml(text, "").value_or({});
+  const toml::array* const hooks = config.get_as<toml::array>("hooks");
+  std::string changed(text);
+  if (hooks != nullptr && hooks->empty() && hooks->source().begin.line == hooks->source().end.line) {
+    const std::string_view line = split(text, '\n').at(hooks->source().begin.line - 1);
+    changed.insert(static_cast<size_t>(line.data() - text.data()), k_aside);
+  }
+  return changed;
+}
+
+// It stays a comment if the user has since added rules.
+std::string put_empty_list_back(std::string_view text) {
+  const std::string restored = replace_all(text, k_aside, "");
+  return parse_toml(restored, "") ? restored : replace_all(text, k_aside, "# ");
+}
+
 // TOML cannot add a [[hooks]] table to a list that was written in brackets.
 void require_open_list(std::string_view text, const std::string& file) {
   const toml::table config = parse_toml(text, file).value();
@@ -93,9 +125,12 @@ Plan install_plan(const Site& site) {
   };
   Part hooks{.name = "hooks",
              .path = config_file(site),
-             .content =
-                 MarkedBlock{
-                     .comment = MarkedBlock::Comment::hash, .place = at_the_end, .without_unmarked = without_our_rules},
+             .content = MarkedBlock{.comment = MarkedBlock::Comment::hash,
+                                    .place = at_the_end,
+                                    .without_unmarked = without_our_rules,
+                                    .foreign_line = foreign_line,
+                                    .set_aside = set_empty_list_aside,
+                                    .put_back = put_empty_list_back},
              .validate = [](std::string_view text, const std::string& file) -> Status {
                const Result<toml::table> parsed = parse_toml(text, file);
                return parsed ? Status() : parsed.error();

@@ -52,12 +52,33 @@ Status validate(std::string_view text, const std::string& file) {
   return parsed ? Status() : Error{format("{}:{}", file, parsed.error().message)};
 }
 
+// Ours are one FROM, and then one SYSTEM with all that it quotes.
+std::optional<std::string_view> foreign_line(std::string_view body) {
+  bool from_seen = false;
+  bool system_seen = false;
+  bool quoted = false;
+  for (const std::string_view line : split(body, '\n')) {
+    const std::string_view content = trim(line);
+    if (quoted) {
+      quoted = !content.ends_with(R"(""")");
+    } else if (!system_seen && content == R"(SYSTEM """)") {
+      system_seen = quoted = true;
+    } else if (!from_seen && content.starts_with("FROM ")) {
+      from_seen = true;
+    } else if (!content.empty()) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
 Plan install_plan(const Site& site) {
   Part part = export_part(site, k_file, MarkedBlock::Comment::hash, [site](std::string_view own_text) {
     return format("{}SYSTEM \"\"\"\n{}\n\"\"\"\n", from_line(site, own_text),
                   export_text(site, k_rules, system_bytes(own_text), true, quotable));
   });
   part.validate = validate;
+  std::get<MarkedBlock>(part.content).foreign_line = foreign_line;
   const std::string name = slug(path::name(site.repo), 32);
   return export_plan(site, {std::move(part)},
                      {format("run `ollama create {}-context -f {}` whenever that file changes; a client that sends its "

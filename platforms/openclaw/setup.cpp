@@ -2,7 +2,6 @@
 
 #include "platforms/setup/plugin.hpp"
 #include "platforms/setup/templates.hpp"
-#include "shared/util/json.hpp"
 #include "shared/util/json_writer.hpp"
 
 namespace rch::openclaw {
@@ -38,36 +37,15 @@ Plan install_plan(const Site& site) {
        .content = JsonEntries{JsonDialect::json5,
                               {{member, {"plugins", "entries", id, "enabled"}, "true"},
                                {member, {"plugins", "entries", id, "hooks", "allowConversationAccess"}, "true"},
-                               {element_if_listed, {"plugins", "allow"}, json::quoted(id)}}}});
+                               {element_if_listed, {"plugins", "allow"}, json::quoted(id)}},
+                              {{member, {"plugins", "enabled"}, "false"},
+                               {element, {"plugins", "deny"}, json::quoted(id)},
+                               {member, {"plugins", "entries", id, "hooks", "allowPromptInjection"}, "false"}}}});
   plan.parts.push_back(skill_part(site, path::join(home, "skills")));
   if (contains(os::read_or_empty(config, k_limits.document), "$include")) {
     plan.steps.push_back(format("if a file that {} includes sets plugins.allow, add \"{}\" to it", config, id));
   }
   return plan;
-}
-
-// Seen only in plain JSON, which is what OpenClaw's own commands write when they set these.
-Findings check_off_switches(const Site& site) {
-  const std::string config = config_file(site);
-  json::Parser parser;
-  const json::Value plugins = parser.parse(os::read_or_empty(config, k_limits.document)).value_or({})["plugins"];
-  Findings findings;
-  const auto report = [&](std::string_view setting) {
-    findings.push_back({Finding::Level::invalid, config, format("{} keeps the plugin from working", setting),
-                        format("change {} in this file", setting)});
-  };
-  if (plugins["enabled"].raw() == "false") {
-    report("plugins.enabled");
-  }
-  for (const json::Value denied : plugins["deny"]) {
-    if (denied == k_product) {
-      report("plugins.deny");
-    }
-  }
-  if (plugins["entries"][k_product]["hooks"]["allowPromptInjection"].raw() == "false") {
-    report("allowPromptInjection");
-  }
-  return findings;
 }
 
 Script story_script(const Stage& stage) {
@@ -107,7 +85,6 @@ Platform platform() {
       .repo_signs = {".openclaw", "SOUL.md"},
       .is_present = [](const Site& site) { return os::is_folder(state_folder(site)) || site.on_path("openclaw"); },
       .plan = install_plan,
-      .check = check_off_switches,
       .script = story_script,
   };
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -46,6 +47,8 @@ struct JsonEntry {
 struct JsonEntries {
   JsonDialect dialect = JsonDialect::strict;
   std::vector<JsonEntry> entries;
+  // Members and elements that keep the entries from working. They are the user's: `doctor` only reports them.
+  std::vector<JsonEntry> off_switches;
 };
 
 // Lines between two marker comments, in a text file that is otherwise the user's.
@@ -63,6 +66,15 @@ struct MarkedBlock {
   std::function<Placement(std::string_view text)> place;
   // For a file that its host may write anew without comments: the text less what is ours. Used if there is no block.
   std::function<std::string(std::string_view text)> without_unmarked;
+  // For a config: the first line between the markers that we would not have written. An edit is then refused, since it
+  // would lose that line. Absent: the whole block is ours to replace.
+  std::function<std::optional<std::string_view>(std::string_view body)> foreign_line;
+  // For a value that must give way to the block, such as an empty inline list: the text with it turned into a comment,
+  // and the inverse for a text that has lost the block.
+  std::function<std::string(std::string_view text)> set_aside;
+  std::function<std::string(std::string_view text)> put_back;
+  // Those lines of the block between two offsets that stay when it goes, because later lines hang on them.
+  std::function<std::string(std::string_view text, size_t begin, size_t end)> still_needed;
 };
 
 enum class Scope : uint8_t {
@@ -91,6 +103,7 @@ struct Plan {
   std::vector<Part> parts;
   // What the user must still do: printed by install, and a warning in doctor. Leave out one that is seen to be done.
   Strings steps;
+  Strings uninstall_steps;  // What taking the parts out now would leave the user to do.
 };
 
 }  // namespace rch

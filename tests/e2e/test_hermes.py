@@ -32,13 +32,17 @@ LAYOUTS = {
     "empty hooks": "hooks:\nmodel: small\n",
     "empty hooks, no last line end": "model: small\nhooks:",
     "nested hooks key": "plugins:\n  hooks:\n    pre_llm_call: 1\nprompt: |\n  hooks:\n",
+    "inline empty hooks": "model: small\nhooks: {}\nhooks_auto_accept: false\n",
+    "inline empty hooks, comment, crlf": "hooks:   {}  # None.\r\n",
+    "inline empty hooks, no last line end": "hooks: {}",
+    "inline empty events": "hooks:\n  pre_llm_call: []\n  post_llm_call: null\n",
     "lists": LISTS,
     "crlf": LISTS.replace("\n", "\r\n"),
     "bom": "\ufeff" + LISTS,
     "unindented lists": "'hooks':\n  post_llm_call:\n  - command: mine.sh\n  pre_llm_call:\n",
 }
 REFUSED = {
-    "hooks: {}\n": "1: 'hooks' has a value",
+    "hooks: {a: []}\n": "1: 'hooks' has a value",
     "a: 1\nhooks: &shared\n  x: []\n": "2: 'hooks' has a value",
     "hooks:\n  post_llm_call: [{command: mine.sh}]\n": "2: 'post_llm_call' has a value",
     "hooks:\n  - command: mine.sh\n": "2: 'hooks' must hold an indented mapping",
@@ -93,16 +97,25 @@ def test_what_cannot_be_edited_safely_is_refused(sandbox, config, text):
     assert config.read_bytes() == text.encode()
 
 
-def test_uninstall_does_not_take_a_key_from_under_the_users_hook(sandbox, repo, config):
+@pytest.mark.parametrize("added, event", [("  pre_tool_call:\n    - command: guard.sh\n", "pre_tool_call"),
+                                          ("    - command: guard.sh\n", "on_session_finalize")])
+def test_uninstall_keeps_the_keys_above_the_users_hook(sandbox, repo, config, added, event):
+    write(config, "model: small\n")
     install(sandbox)
-    edited = write(config, config.read_text() + "  pre_tool_call:\n    - command: guard.sh\n").read_text()
+    write(config, config.read_text() + added)
     install(sandbox, "verify", cwd=repo)
 
-    result = install(sandbox, "uninstall", check=False)
+    install(sandbox, "uninstall")
 
-    assert result.returncode == 1
-    assert "this line of yours needs 'hooks'" in result.stdout + result.stderr
-    assert config.read_text() == edited
+    assert yaml.safe_load(config.read_text()) == {"model": "small", "hooks": {event: [{"command": "guard.sh"}]}}
+    assert "repo-context-hooks" not in config.read_text()
+
+
+def test_uninstall_does_not_orphan_a_line_that_continues_our_hook(sandbox, config):
+    install(sandbox)
+    edited = write(config, config.read_text() + "      matcher: mine\n").read_text()
+    result = install(sandbox, "uninstall", check=False)
+    assert result.returncode == 1 and "continues our hook" in result.stderr and config.read_text() == edited
 
 
 @pytest.mark.parametrize("original", [LISTS, "model: small\n"])

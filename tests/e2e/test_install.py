@@ -86,9 +86,9 @@ def test_other_hooks_and_later_edits_survive(sandbox, settings):
 def test_unparsable_settings_are_left_alone(sandbox, settings, command, text, complaint):
     write(settings, text)
     before = tree(sandbox.home)
-    result = sandbox.cli(command, check=False)
+    result = sandbox.cli(command, "--platform", "claude", check=False)
     assert result.returncode == 1 and f"{settings}:{complaint}" in result.stderr
-    report = json.loads(sandbox.cli(command, "--json", check=False).stdout)
+    report = json.loads(sandbox.cli(command, "--platform", "claude", "--json", check=False).stdout)
     assert report["ok"] is False and complaint in report["error"]
     assert tree(sandbox.home) == before
 

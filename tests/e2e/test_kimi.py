@@ -153,7 +153,7 @@ def test_our_rules_are_known_after_kimi_has_dropped_the_comments(sandbox, config
 
 
 @pytest.mark.parametrize("text, complaint", [("a = 1\nb = \n", "config.toml:2:"),
-                                             ("a = 1\nhooks = []\n", "config.toml:2: nothing can be added")])
+                                             ("a = 1\nhooks = [{}]\n", "config.toml:2: nothing can be added")])
 def test_a_config_that_cannot_take_our_rules_is_left_alone(sandbox, config, text, complaint):
     write(config, text)
     result = sandbox.cli("install", "--platform", "kimi", check=False)
