@@ -121,7 +121,7 @@ std::string command_of(Lines item) {
     if (consume(content, "command:")) {
       // A program that rewrites the file folds a long value at its spaces.
       std::string value(content);
-      while (++line != item.end() && line->indent > key_indent) {
+      for (++line; line != item.end() && line->indent > key_indent; ++line) {
         value.append(" ").append(line->content);
       }
       return scalar(trim(value));
@@ -134,7 +134,9 @@ std::string command_of(Lines item) {
 std::vector<Lines> our_items(Lines list) {
   std::vector<Lines> items;
   for (size_t first = 1, next = 1; first < list.size(); first = next) {
-    while (++next < list.size() && list[next].is_below(list[first])) {
+    next = first + 1;
+    while (next < list.size() && list[next].is_below(list[first])) {
+      ++next;
     }
     if (const Lines item = list.subspan(first, next - first); HookCommand::parse(command_of(item))) {
       items.push_back(item);
@@ -272,8 +274,8 @@ std::string without_hook(std::string_view text, std::string_view event) {
     }
   }
   std::string left(text);
-  for (auto line = gone.rbegin(); line != gone.rend(); ++line) {
-    left.erase(line->begin, line->end - line->begin);
+  for (; !gone.empty(); gone.pop_back()) {
+    left.erase(gone.back().begin, gone.back().end - gone.back().begin);
   }
   return left;
 }
