@@ -34,8 +34,8 @@ class RepositoryCheck {
  private:
   using Level = Finding::Level;
 
-  void add(Level level, std::string_view subject, std::string message = {}, std::string fix = {}) {
-    findings_.push_back({level, std::string(subject), std::move(message), std::move(fix)});
+  void add(Level level, std::string_view subject, std::string_view message = {}, std::string fix = {}) {
+    findings_.push_back({level, redact(subject), redact(message), std::move(fix)});
   }
 
   void check_contract() {
@@ -143,7 +143,7 @@ class RepositoryCheck {
     Cursor any;
     const record::Found found = record::load(quiet, file, any);
     if (found == record::Found::newer) {
-      add(Level::warning, file, std::string(k_from_newer_release), "Upgrade repo-context-hooks.");
+      add(Level::warning, file, k_from_newer_release, "Upgrade repo-context-hooks.");
     } else if (found == record::Found::damaged && !(fix_ && workspace_.state_guard(context_)->remove_state(file))) {
       add(Level::warning, file, "damaged local state",
           "The next hook that needs it rebuilds it; `repo-context-hooks doctor --fix` removes it now.");

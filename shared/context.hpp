@@ -9,6 +9,7 @@
 #include "shared/limits.hpp"
 #include "shared/os/process.hpp"
 #include "shared/util/time.hpp"
+#include "shared/write/redact.hpp"
 
 namespace rch {
 
@@ -64,7 +65,8 @@ struct Context {
     }
     return static_cast<bool>(result);
   }
-  void report(std::string problem) {
+  void report(std::string_view failure) {
+    std::string problem = redact(failure);
     if (std::ranges::find(problems, problem) == problems.end()) {
       problems.push_back(std::move(problem));
     }

@@ -21,6 +21,8 @@ constexpr std::string_view hook_name(Hook hook) {
 
 struct HostTraits {
   size_t brief_bytes = k_limits.brief_most;
+  // False: no hook can speak to the model, so a rule has the agent run `brief`.
+  bool takes_briefs = true;
   // False: SessionStart cannot speak to the model, so a brief waits for the next prompt.
   bool briefs_at_start = true;
   // What SessionStart says may be lost, so the first prompt gets the brief as well.

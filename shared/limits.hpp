@@ -22,6 +22,7 @@ struct Limits {
   size_t state_file = 4 * k_mib;
   size_t git_output = 4 * k_mib;
   size_t json_depth = 256;
+  size_t row_values = 30000;  // Of one transcript row. Past it, long arrays are cut short.
   size_t toml_key_parts = 32;
   size_t secret_patterns = 64;
   size_t forks = 16;  // How far back a fork of a fork is followed.

@@ -112,6 +112,10 @@ class CursorHost final : public Host {
       feed.now_tells(Feed::Kind::replies);
       fold.reply(payload["text"].text());
     } else if (event == "stop" && !is_repeat()) {
+      // Claude's entries alone see no tool, and there may be no transcript either.
+      if (call.wiring.empty() && fold.digest().reply_step == 0 && !feed.tells(Feed::Kind::edits)) {
+        fold.may_have_written();
+      }
       fold.end_turn();
     } else if (call.hook == Hook::session_end) {
       feed.forget();

@@ -6,10 +6,14 @@
 namespace rch::devin {
 namespace {
 
+// No document gives the shape of a response, so only a plain "no" is a failure.
+bool has_failed(json::Value response) { return response["success"].raw() == "false"; }
+
 // "success" says that the tool ran. The command's own status is the last line of the output, once it has ended.
 void read_command(const std::string& script, json::Value response, Fold& fold) {
   constexpr std::string_view k_status = "\nExit code: ";
-  const std::string text = format("{}\n{}", response["error"].text(), response["output"].text());
+  const std::string text =
+      format("{}\n{}", response["error"].text(), (response.is_string() ? response : response["output"]).text());
   std::string_view output = trim(text);
   const bool framed = consume(output, "Output from command in shell");
   if (framed) {
@@ -19,8 +23,8 @@ void read_command(const std::string& script, json::Value response, Fold& fold) {
   const int64_t code = status == k_npos ? -1 : leading_integer(output.substr(status + k_status.size())).value_or(-1);
   if (code >= 0) {
     fold.command(script, code != 0, output.substr(0, status));
-  } else if (!framed && status == k_npos && (response["success"].is_true() || !response["output"].raw().empty())) {
-    fold.command(script, !response["success"].is_true(), output);
+  } else if (!framed && status == k_npos && (!has_failed(response) || !response["output"].raw().empty())) {
+    fold.command(script, has_failed(response), output);
   }  // Otherwise it was refused or killed, or is still running.
 }
 
@@ -31,10 +35,10 @@ void read_tool(json::Value payload, Fold& fold) {
   fold.act();
   if (tool == "exec") {
     read_command(input["command"].text(), response, fold);
-  } else if (!response["success"].is_true()) {
+  } else if (has_failed(response)) {
     return;
   } else if (is_any(tool, {"edit", "write", "multi_edit", "notebook_edit"})) {
-    fold.edit(input["file_path"].otherwise(input["notebook_path"]).text());
+    fold.edit(input["file_path"].otherwise(input["notebook_path"]).otherwise(input["path"]).text());
   } else if (tool == "apply_patch") {
     fold.may_have_written();
   } else if (tool == "todo_write" && input["todos"].is_array()) {

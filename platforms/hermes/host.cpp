@@ -97,7 +97,9 @@ class Hermes final : public Host {
     if (payload["extra"]["platform"] == "subagent") {
       return std::nullopt;  // The payload does not name its parent.
     }
-    return dialect::decode(hook, payload);
+    Call call = dialect::decode(hook, payload);
+    call.prompt = dialect::text_of(payload["extra"]["user_message"]);
+    return call;
   }
 
   std::string encode(const Call& /*call*/, std::string_view text) const override {
@@ -105,7 +107,7 @@ class Hermes final : public Host {
   }
 
   // No event reports a compaction: a summary that differs from the last one, kept as the cursor's path, does.
-  void read_payload(const Call& /*call*/, json::Value payload, Fold& fold) const override {
+  void read_payload(const Call& call, json::Value payload, Fold& fold) const override {
     std::vector<json::Value> messages = history::messages_in(payload["extra"]["conversation_history"]);
     Cursor& cursor = fold.feed();
     const auto found = std::ranges::find_if(messages.rbegin(), messages.rend(), is_summary);
@@ -119,6 +121,13 @@ class Hermes final : public Host {
       fold.compacted();
     }
     history::fold_new(messages, {identity, read_message}, cursor, fold);
+    // The history need not hold the turn that is under way.
+    if (messages.empty() || (call.hook == Hook::prompt && messages.back()["role"] != "user")) {
+      fold.prompt(call.prompt);
+    }
+    if (call.hook == Hook::stop && fold.digest().mid_turn) {
+      fold.reply(payload["extra"]["assistant_response"].text());
+    }
   }
 
   // Hermes loads only the first instruction file that it finds.

@@ -8,8 +8,11 @@ namespace {
 class Cascade final : public Host {
  public:
   constexpr Cascade()
-      : Host("windsurf",
-             {.briefs_at_start = false, .reports_end = false, .process_per_session = false, .reads_prompts = true}) {}
+      : Host("windsurf", {.takes_briefs = false,
+                          .briefs_at_start = false,
+                          .reports_end = false,
+                          .process_per_session = false,
+                          .reads_prompts = true}) {}
 
   bool is_calling(json::Value payload, const Context& /*context*/) const override {
     return payload["agent_action_name"].is_string();

@@ -19,11 +19,10 @@ class Brief {
   // Someone else's unfinished work, as background.
   void add_earlier_work(const Digest& digest, std::string_view handoff_file,
                         std::string_view label = "Unfinished work") {
-    add_work(
-        digest,
-        format("## {} {} ({}{}, saved {}{})\n", label, digest.task.substr(0, 8),
-               digest.host.empty() ? "unknown agent" : digest.host, on_branch(digest.branch), dated(digest.updated),
-               handoff_file.empty() ? "" : ", in " + markdown::code(cut(handoff_file, k_limits.title_bytes))));
+    add_work(digest,
+             format("## {} {} ({}{}, saved {}{})\n", label, digest.task.substr(0, 8), agent_name(digest.host),
+                    on_branch(digest.branch), dated(digest.updated),
+                    handoff_file.empty() ? "" : ", in " + markdown::code(cut(handoff_file, k_limits.title_bytes))));
     with_summary_ = true;
   }
 
@@ -99,7 +98,7 @@ class Brief {
                                        card.live ? "Live in another session:"
                                        : open    ? "Unfinished:"
                                                  : "Finished:",
-                                       card.id(), card.host, on_branch(card.branch), when(card.saved),
+                                       card.id(), agent_name(card.host), on_branch(card.branch), when(card.saved),
                                        markdown::inert(card.title),
                                        card.live || card.next.empty() ? "" : " Next: " + markdown::inert(card.next)));
       }
@@ -201,6 +200,7 @@ class Brief {
   std::string dated(Seconds time) const {
     return is_shareable() ? when(time) : format("{}, {}", readable_time(time), when(time));
   }
+  static std::string_view agent_name(std::string_view host) { return host.empty() ? "unknown agent" : host; }
   static std::string on_branch(std::string_view branch) {
     return branch.empty() ? "" : " on " + markdown::code(cut(printable(branch), k_limits.title_bytes));
   }

@@ -136,12 +136,14 @@ struct OpenCall {
 struct Cursor {
   std::string path;
   uint64_t offset = 0;
-  std::string seal;  // A hash of the bytes just before `offset`, which tells a rewritten file from a longer one.
+  std::string seal;   // A hash of the bytes just before `offset`, which tells a rewritten file from a longer one.
+  uint64_t torn = 0;  // The bytes of a line after `offset` that had no end yet.
 
   static void members(auto& self, auto&& visit) {
     visit("path", self.path);
     visit("offset", self.offset);
     visit("seal", self.seal);
+    visit("torn", self.torn);
   }
 };
 
@@ -172,7 +174,7 @@ struct Digest {
   std::string root;
   std::string branch;
   std::string commit;
-  bool head_unknown = false;  // Only `stop` has run, in a repository whose references need git.
+  bool head_unknown = false;  // Only `stop` has run, in a reftable repository; or a handoff does not say.
   Seconds started = 0;
   Seconds updated = 0;
   bool ended = false;
@@ -191,6 +193,7 @@ struct Digest {
   std::string briefed;          // The source and the wiring of the last brief, and when it was given.
   Seconds briefed_at = 0;
   WrittenHandoff handoff;
+  bool share_due = false;  // It ended before its handoff was brought up to date.
 
   std::vector<Prompt> prompts;  // Oldest first, like the lists below.
   int64_t dropped_prompts = 0;
@@ -271,9 +274,10 @@ struct Digest {
   // It stopped while working on a request, with no commit since the user last spoke.
   bool was_cut_short() const {
     const Prompt* const opening = goal();
+    const bool edited_elsewhere = !files.empty() && !files.back().is_inside() && files.back().step > clean_step;
     return opening != nullptr && opening->kind == Prompt::Kind::request && clean_step < prompts.back().step &&
-           ((mid_turn && prompts.back().kind != Prompt::Kind::question) || (!approach.empty() && last_edit() == 0) ||
-            shell_write_step > std::max(clean_step, opening->step));
+           (edited_elsewhere || (mid_turn && prompts.back().kind != Prompt::Kind::question) ||
+            (!approach.empty() && last_edit() == 0) || shell_write_step > std::max(clean_step, opening->step));
   }
   // A request got a diagnosis or a proposal, and nothing has come of it yet.
   bool awaits_word() const {
@@ -307,6 +311,7 @@ struct Digest {
     visit("briefed", self.briefed);
     visit("briefed_at", self.briefed_at);
     visit("handoff", self.handoff);
+    visit("share_due", self.share_due);
     visit("prompts", self.prompts);
     visit("dropped_prompts", self.dropped_prompts);
     visit("constraints", self.constraints);

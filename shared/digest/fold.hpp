@@ -293,13 +293,12 @@ class Fold {
     digest_.plan_inherited = false;
     // Finished items make room first; after them, those furthest off.
     std::vector<PlanItem>& items = digest_.plan;
-    for (size_t i = 0; items.size() > k_limits.plan_items && i < items.size();) {
-      if (items[i].status == PlanItem::Status::done) {
-        items.erase(items.begin() + static_cast<std::ptrdiff_t>(i));
-      } else {
-        ++i;
-      }
-    }
+    size_t excess = items.size() - std::min(items.size(), k_limits.plan_items);
+    std::erase_if(items, [&](const PlanItem& item) {
+      const bool goes = excess > 0 && item.status == PlanItem::Status::done;
+      excess -= goes ? 1 : 0;
+      return goes;
+    });
     if (items.size() > k_limits.plan_items) {
       const auto active = std::ranges::find(items, PlanItem::Status::active, &PlanItem::status);
       if (active != items.end() && static_cast<size_t>(active - items.begin()) >= k_limits.plan_items) {

@@ -58,18 +58,22 @@ class TranscriptReader {
       return true;
     }
     if (cursor.offset > file->info.size || seal(*file, cursor.offset) != cursor.seal) {
-      cursor.offset = 0;
+      cursor = {cursor.path};
     }
     if (cursor.offset == file->info.size) {
       return true;
     }
     os::LineReader lines(*file, cursor.offset, k_limits.transcript_line, json::k_padding);
-    const bool whole = read_lines(lines, cursor.offset);
+    const bool whole = read_lines(lines, cursor);
     // A last line that lacks only its line break is complete; one cut short is read again when it is.
     const bool last_taken = whole && !lines.unfinished().empty() && take(lines.unfinished());
     cursor.offset = lines.offset() + (last_taken ? lines.unfinished().size() : 0);
+    cursor.torn = whole && !last_taken ? lines.unfinished().size() : 0;
     cursor.seal = seal(*file, cursor.offset);
     modified_ = std::max(modified_, file->info.modified());
+    if (const size_t count = std::exchange(unparsed_, 0); count > 0) {
+      context_.report(format("{}: skipped {} of damaged JSON", cursor.path, counted(count, "line")));
+    }
     if (lines.skipped() > 0) {
       context_.report(format("{}: skipped {} over {} bytes", cursor.path, counted(lines.skipped(), "line"),
                              k_limits.transcript_line));
@@ -78,11 +82,16 @@ class TranscriptReader {
   }
 
  private:
-  bool read_lines(os::LineReader& lines, uint64_t checked_at) {
+  bool read_lines(os::LineReader& lines, const Cursor& from) {
+    uint64_t checked_at = from.offset;
+    uint64_t torn = from.torn;
     constexpr uint64_t k_between_clock_reads = uint64_t{256} * 1024;
     while (const std::optional<std::string_view> line = lines.next()) {
-      if (!host_.skim_row(*line, fold_)) {
-        take(*line);
+      // A host that was killed in mid-line writes its next row straight after the stump.
+      const uint64_t stump = std::exchange(torn, 0);
+      if ((stump > 0 || !host_.skim_row(*line, fold_)) && !trim(*line).empty() && !take(*line)) {
+        ++unparsed_;
+        std::ignore = stump > 0 && stump < line->size() && take(line->substr(stump));
       }
       if (lines.offset() - checked_at > k_between_clock_reads) {
         checked_at = lines.offset();
@@ -114,6 +123,7 @@ class TranscriptReader {
   Fold& fold_;
   Deadline deadline_;
   Seconds modified_ = 0;
+  size_t unparsed_ = 0;
 };
 
 }  // namespace rch

@@ -49,10 +49,16 @@ inline bool is_written_by_hooks(std::string_view file) {
   return file == k_memory_file || file == "specs/" || starts_with_any(file, {"specs/handoffs/", "specs/notes/"});
 }
 
+// Its real name was redacted, so any change in the tree may be this file's.
+inline bool is_masked(const EditedFile& file) { return contains(file.path, secrets::k_mask); }
+
 // What to ask git about. Empty, for the whole tree, if a shell command may have changed files that we know nothing of.
 inline Strings paths_to_check(const Digest& digest) {
   Strings paths;
   for (const EditedFile& file : digest.files) {
+    if (is_masked(file)) {
+      return {};
+    }
     if (file.is_inside() && digest.shell_write_step == 0) {
       paths.push_back(file.path);
     }
@@ -61,7 +67,7 @@ inline Strings paths_to_check(const Digest& digest) {
 }
 
 // Corrects, by what git says, what the transcript suggested. Files that a shell command changed are found here.
-inline void apply_status(Digest& digest, const Workspace& workspace, const git::Status& status) {
+inline void apply_status(Digest& digest, const Workspace& workspace, const git::Status& status, bool stashed = false) {
   for (const Strings* const paths : {&status.changed, &status.untracked}) {
     for (const std::string& file : *paths) {
       if (digest.shell_write_step == 0 || digest.files.size() >= k_limits.files) {
@@ -76,10 +82,13 @@ inline void apply_status(Digest& digest, const Workspace& workspace, const git::
       }
     }
   }
-  const bool uncommitted = std::ranges::any_of(digest.files, [&](const EditedFile& file) {
-    return file.is_inside() && status.is_uncommitted(file.path) &&
-           (!is_written_by_hooks(file.path) || file.step > digest.clean_step);
-  });
+  const bool any_change = !std::ranges::all_of(status.changed, is_written_by_hooks) ||
+                          !std::ranges::all_of(status.untracked, is_written_by_hooks);
+  const bool uncommitted = stashed || std::ranges::any_of(digest.files, [&](const EditedFile& file) {
+                             return file.is_inside() &&
+                                    (is_masked(file) ? any_change : status.is_uncommitted(file.path)) &&
+                                    (!is_written_by_hooks(file.path) || file.step > digest.clean_step);
+                           });
   digest.clean_guessed = false;
   if (uncommitted) {
     digest.clean_step = std::min(digest.clean_step, digest.last_edit() - 1);

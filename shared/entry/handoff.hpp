@@ -123,6 +123,7 @@ inline Digest to_digest(const Entry& entry, const Workspace& workspace) {
                 .host = slug(entry.host, 16),
                 .branch = cut_line(printable(entry.branch), k_limits.path_bytes),
                 .commit = is_commit_id(entry.commit) ? entry.commit : "",
+                .head_unknown = entry.branch.empty() && entry.commit.empty(),
                 .updated = entry.saved,
                 .ended = true,
                 .handoff = {.sequence = entry.sequence}};

@@ -16,16 +16,17 @@ inline constexpr std::string_view k_rules_block_end = "<!-- repo-context-hooks:e
 
 struct MemorySection {
   std::string_view heading;
-  std::string_view label;  // What a brief calls it.
-  bool is_rule;            // A subagent gets it too.
-  bool grows_at_end;       // The last items are the newest, so those are kept.
+  std::string_view label;    // What a brief calls it.
+  bool is_rule;              // A subagent gets it too.
+  bool grows_at_end;         // The last items are the newest, so those are kept.
+  bool lists_tasks = false;  // A ticked item is done, and is left out.
 };
 
 // In the brief's order of priority.
 inline constexpr std::array k_memory_sections{
     MemorySection{"Architecture and Design Constraints", "Project constraints", true, false},
     MemorySection{"Design Decisions", "Decisions", false, true},
-    MemorySection{"Open Issues and Next Work", "Next work", false, false},
+    MemorySection{"Open Issues and Next Work", "Next work", false, false, true},
     MemorySection{"What Failed or Was Reverted", "Dead ends", false, true},
     MemorySection{"How To Work in This Repo", "How to work here", true, false},
     MemorySection{"What Worked", "What worked", false, true},
@@ -54,8 +55,8 @@ inline bool is_placeholder(std::string_view text) {
 }
 
 // One line for each item or paragraph of `blocks`. A subheading leads the line after it; nested items join their own.
-inline Excerpt excerpt(std::span<const markdown::Block> blocks, const Workspace& workspace, size_t most,
-                       bool from_end) {
+inline Excerpt excerpt(std::span<const markdown::Block> blocks, const Workspace& workspace, size_t most, bool from_end,
+                       bool drops_ticked = false) {
   Strings lines;
   std::string lead;
   bool skipping = false;
@@ -67,7 +68,7 @@ inline Excerpt excerpt(std::span<const markdown::Block> blocks, const Workspace&
       continue;
     } else if (nested && !lines.empty()) {
       lines.back() += (lines.back().ends_with(':') ? " " : "; ") + block.text;
-    } else if (skipping = block.task == 'x' || is_placeholder(block.text); !skipping) {
+    } else if (skipping = (block.task == 'x' && drops_ticked) || is_placeholder(block.text); !skipping) {
       lines.push_back(std::exchange(lead, {}) + block.text);
     }
   }
@@ -90,13 +91,19 @@ inline std::vector<Excerpt> read_memory(std::string_view document, const Workspa
   };
   std::vector<Excerpt> excerpts;
   for (const MemorySection& section : k_memory_sections) {
-    const auto heading = std::ranges::find_if(
-        blocks, [&](const markdown::Block& block) { return markdown::is_titled(block, section.heading); });
-    const auto begin = heading == blocks.end() ? heading : heading + 1;
-    const auto end = std::find_if(begin, blocks.end(), [&](const markdown::Block& block) {
-      return block.kind == markdown::Kind::heading && (block.level <= heading->level || is_contract_heading(block));
-    });
-    excerpts.push_back(excerpt({begin, end}, workspace, k_limits.section_items, section.grows_at_end));
+    std::vector<markdown::Block> under;
+    unsigned level = 0;  // Of the section's heading, while inside it. A file may have that heading twice.
+    for (const markdown::Block& block : blocks) {
+      if (markdown::is_titled(block, section.heading)) {
+        level = block.level;
+      } else if (level > 0 && block.kind == markdown::Kind::heading &&
+                 (block.level <= level || is_contract_heading(block))) {
+        level = 0;
+      } else if (level > 0) {
+        under.push_back(block);
+      }
+    }
+    excerpts.push_back(excerpt(under, workspace, k_limits.section_items, section.grows_at_end, section.lists_tasks));
   }
   return excerpts;
 }

@@ -45,11 +45,11 @@ inline std::string mark(const Workspace& workspace) {
 }
 
 inline Result<Guard> guard(const Context& context, const Workspace& workspace) {
-  const Result<std::string> lock = workspace.confine(folder(workspace) + "/lock");
-  if (!lock) {
-    return lock.error();
+  const Result<std::string> real = workspace.confine(folder(workspace));
+  if (!real) {
+    return real.error();
   }
-  return Guard::acquire(lock.value(), context.deadline,
+  return Guard::acquire(format("{}/lock-{}", real.value(), mark(workspace)), context.deadline,
                         [&](const std::string& file) { return workspace.confine(file); });
 }
 
@@ -61,7 +61,9 @@ inline Result<std::string> add(const Context& context, const Workspace& workspac
   const std::string file = path::join(folder(workspace), mark(workspace) + entry.new_name(entry.saved, entry.render()));
   for (const auto& [name, text] :
        {std::pair(folder(workspace) + "/.gitignore", std::string("*\n")), {file, entry.render()}}) {
-    if (const Result<Change> written = held->edit(name, [&](TextFile& content) { content.text = text; }); !written) {
+    // Whatever is there already is left as it is: it may have come with a clone.
+    if (const Result<Change> written = os::link_info(name) ? Change::none : held->write(name, std::nullopt, text);
+        !written) {
       return written.error();
     }
   }

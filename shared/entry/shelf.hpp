@@ -108,7 +108,7 @@ struct Shelf {
     count = static_cast<int64_t>(names.size());
     Quota quota{topic, Entry::branch_mark(branch)};
     for (const std::string& name : names) {
-      if (!quota.admits(name)) {
+      if (!quota.admits(name) || redact(name) != name) {
         continue;
       }
       const std::string file = path::join(folder, name);

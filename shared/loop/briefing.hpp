@@ -86,7 +86,7 @@ class Briefing {
   bool belongs_here(const Card& card) const {
     const bool same_place = card.place == place_;
     if (card.head_unknown) {
-      return same_place;
+      return same_place || !card.file.empty();
     }
     // A detached checkout, as in CI, has no branch to go by: the handoffs that it holds are its own.
     return head_.branch.empty() ? !card.file.empty() || (card.branch.empty() && same_place)

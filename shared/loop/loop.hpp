@@ -213,7 +213,8 @@ class Loop {
       }
     } else {
       // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
-      const bool returning = source != "clear" && digest.is_unfinished() && !digest.is_closed();
+      const bool returning = source != "clear" && (digest.reply_step > 0 || digest.call_step > 0) &&
+                             digest.is_unfinished() && !digest.is_closed();
       text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_, asked_for);
       digest.offered = digest.task == digest.key ? briefing.offered() : "";
       digest.offer_withheld = briefing.withheld();
@@ -243,7 +244,7 @@ class Loop {
 
   bool head_without_git() {
     if (!head_) {
-      head_ = workspace_.repository->head();
+      head_ = workspace_.head_from_files();
     }
     return head_.has_value();
   }

@@ -25,6 +25,10 @@ class Sharer {
       if (substance == digest.handoff.substance) {
         return;
       }
+      // A pattern may have been added since this text was saved.
+      entry.body = workspace_.settings.redact.empty() ? entry.body : workspace_.clean(entry.body);
+      std::erase_if(entry.hashes,
+                    [&](const std::string& row) { return !contains(entry.body, row.substr(row.find(' ') + 1)); });
       const os::Content base = replaceable(digest);
       entry.sequence += base ? 0 : 1;
       const std::string name =
@@ -111,6 +115,8 @@ inline void share_work(Context& context, const Workspace& workspace, const Head&
   if (digest.branch != head.branch) {
     return;  // The user has switched branch since, and the tree no longer shows this work.
   }
+  digest.share_due = digest.ended && workspace.shares();
+  const size_t problems = context.problems.size();
   std::optional<git::Status> status;
   if (workspace.repository) {
     session.save();  // The host may end us while git runs.
@@ -124,10 +130,13 @@ inline void share_work(Context& context, const Workspace& workspace, const Head&
     status = git::status(context, *workspace.repository, std::move(paths));
   }
   if (status) {
-    apply_status(digest, workspace, *status);
+    // Stashed work leaves a clean tree too.
+    const bool stashed = digest.has_uncommitted_edits() && workspace.repository->stashed_at() >= digest.started;
+    apply_status(digest, workspace, *status, stashed);
     hash_files(digest, workspace, false, context.now);
   }
   if (!digest.did_work() || !workspace.shares()) {
+    digest.share_due = false;
     return;
   }
   Sharer sharer(context, workspace, head, status);
@@ -136,6 +145,7 @@ inline void share_work(Context& context, const Workspace& workspace, const Head&
   } else if (digest.handoff.sequence > 0) {
     sharer.withdraw(digest);
   }
+  digest.share_due = digest.share_due && (digest.behind || context.problems.size() > problems);
 }
 
 }  // namespace rch

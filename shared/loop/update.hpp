@@ -46,9 +46,12 @@ inline Update update_digest(Context& context, const Workspace& workspace, const 
 
 // `caller` is the process that asks. It has moved on from any other session that it ran.
 inline bool is_live(const Card& card, const Host* host, const os::ProcessId& caller, Seconds now) {
+  if (host != nullptr && !host->traits.takes_briefs && card.task != card.session) {
+    return false;  // It has taken up a task that it can learn of only by asking, like any newcomer.
+  }
   const bool recent = now - card.saved < k_limits.idle;
-  if (card.settled || card.process.pid == 0) {
-    return !card.settled && recent && card.mid_turn;
+  if (card.ended || card.process.pid == 0) {
+    return !card.ended && recent && card.mid_turn;
   }
   const bool own_process = host == nullptr || host->traits.process_per_session;
   return (own_process ? card.process != caller : recent && card.mid_turn) && os::is_running(card.process);
@@ -86,9 +89,10 @@ inline bool revisit(Context& context, const Workspace& workspace, const Host& ho
   const bool died = !digest.ended && !card.live && !resting && !os::is_running(card.process);
   digest.ended = digest.ended || !(card.live || resting);
   // Do what its SessionEnd would have done.
-  if (died && digest.root == workspace.root && (digest.clean_guessed || workspace.shares())) {
+  if ((died || digest.share_due) && digest.root == workspace.root && (digest.clean_guessed || workspace.shares())) {
     share_work(context, workspace, workspace.head(context), session, true);
   }
+  digest.share_due = digest.share_due && digest.behind;  // One more try is all it gets.
   if (session.is_locked()) {
     session.save();
   }

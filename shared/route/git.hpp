@@ -80,7 +80,9 @@ inline std::optional<Status> status(Context& context, const Repository& reposito
     // Git answers for a submodule, and for a link to a folder, only as a whole.
     for (std::string above(path::parent(file)); !above.empty(); above = std::string(path::parent(above))) {
       const std::string folder = path::join(repository.root, above);
-      file = os::exists(folder + "/.git") || !os::read_link(folder).empty() ? above : file;
+      if (os::exists(path::join(folder, ".git")) || !os::read_link(folder).empty()) {
+        file = above;
+      }
     }
   }
   const Result<os::Finished> finished = run(

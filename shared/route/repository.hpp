@@ -69,6 +69,11 @@ struct Repository {
     return is_commit_id(commit) ? commit : "";
   }
 
+  // When something was last stashed; 0 if the stash is empty, or in a reftable.
+  Seconds stashed_at() const {
+    return os::info(common_folder + "/logs/refs/stash").value_or(os::FileInfo()).modified();
+  }
+
   // The branch that origin/HEAD names, or empty.
   std::string remote_default_branch() const {
     return std::string(between(first_line(common_folder + "/refs/remotes/origin/HEAD"), "refs/remotes/origin/", "\n"));

@@ -6,6 +6,8 @@
 
 #include "shared/limits.hpp"
 #include "shared/util/toml.hpp"
+#include "shared/util/unicode.hpp"
+#include "shared/write/redact.hpp"
 
 namespace rch {
 
@@ -25,12 +27,14 @@ struct Settings {
   void apply(std::string_view text, std::string_view file, Owner owner) {
     const Result<toml::table> table = parse_toml(text, file);
     if (!table) {
-      mistakes.push_back(table.error().message);
+      mistakes.push_back(rch::redact(table.error().message));
+      salvage_patterns(text);
       return;
     }
     for (const auto& [key, value] : table.value()) {
       if (const std::string cause = set(key.str(), value, owner); !cause.empty()) {
-        mistakes.push_back(format("{}:{}: `{}` {}", file, key.source().begin.line, key.str(), cause));
+        mistakes.push_back(
+            format("{}:{}: `{}` {}", file, key.source().begin.line, rch::redact(printable(key.str())), cause));
       }
     }
   }
@@ -75,20 +79,39 @@ struct Settings {
     return {};
   }
 
+  // Whatever is wrong with the list, each pattern that can be used is: a typo must not let a secret through.
   std::string add_patterns(const toml::node& value) {
-    const toml::array* const patterns = value.as_array();
-    const auto usable = [](const toml::node& pattern) {
-      const size_t size = pattern.value_or(std::string_view()).size();
-      return size > 0 && size <= k_limits.line_bytes;
+    size_t added = 0;
+    const auto add = [&](const toml::node& node) {
+      const std::string_view pattern = node.value_or(std::string_view());
+      if (!pattern.empty() && pattern.size() <= k_limits.line_bytes && added < k_limits.secret_patterns) {
+        redact.emplace_back(pattern);
+        ++added;
+      }
     };
-    if (patterns == nullptr || patterns->size() > k_limits.secret_patterns || !std::ranges::all_of(*patterns, usable)) {
-      return format("must be a list of at most {} strings of 1 to {} bytes", k_limits.secret_patterns,
-                    k_limits.line_bytes);
+    add(value);
+    const toml::array* const patterns = value.as_array();
+    if (patterns != nullptr) {
+      std::ranges::for_each(*patterns, add);
     }
-    for (const toml::node& pattern : *patterns) {
-      redact.emplace_back(pattern.value_or(std::string_view()));
+    return patterns != nullptr && patterns->size() == added
+               ? ""
+               : format("must be a list of at most {} strings of 1 to {} bytes", k_limits.secret_patterns,
+                        k_limits.line_bytes);
+  }
+
+  // From a file that is not TOML as a whole: the lines from `redact` on, up to the first that completes its value.
+  void salvage_patterns(std::string_view text) {
+    const size_t start = text.starts_with("redact") ? 0 : text.find("\nredact");
+    size_t end = start;
+    for (size_t lines = 0; end != k_npos && lines <= 2 * k_limits.secret_patterns; ++lines) {
+      end = text.find('\n', end + 1);
+      const Result<toml::table> part = parse_toml(trim(text.substr(start, end - start)), {});
+      if (const toml::node* const value = part ? part->get("redact") : nullptr) {
+        add_patterns(*value);
+        return;
+      }
     }
-    return {};
   }
 };
 

@@ -59,7 +59,12 @@ struct Workspace {
             (settings.share == Settings::Share::everywhere && os::exists(file(k_memory_file))));
   }
 
-  Head head(Context& context) const { return repository ? git::head(context, *repository) : Head(); }
+  Head head(Context& context) const { return repository ? cleaned(git::head(context, *repository)) : Head(); }
+  // Nothing where only git can tell.
+  std::optional<Head> head_from_files() const {
+    const std::optional<Head> read = repository ? repository->head() : Head();
+    return read ? std::optional(cleaned(*read)) : std::nullopt;
+  }
 
   // Where `location` really is, unless a link takes it out of the work tree, into git's files or to another kind
   // of file.
@@ -112,12 +117,23 @@ struct Workspace {
     shorten(out, home, "~");
     return out;
   }
-  std::string clean_line(std::string_view text, size_t most) const { return cut_line(clean(text), most); }
+  std::string clean_line(std::string_view text, size_t most) const {
+    // What lies far past the cut cannot show, nor change what is redacted before it.
+    return cut_line(clean(trim(text).substr(0, most + k_limits.text_window)), most);
+  }
 
  private:
   static constexpr std::string_view k_sharing_mark = "sharing";
   static constexpr std::string_view k_shared_lock = "shared.lock";
   static constexpr std::string_view k_state_lock = "state.lock";
+
+  // A branch's name is stored and shared too. A few digits of its hash keep two masked names apart.
+  Head cleaned(Head head) const {
+    if (const std::string masked = redact(head.branch, settings.redact); masked != head.branch) {
+      head.branch = format("{}-{}", masked, hash_text(head.branch, 4));
+    }
+    return head;
+  }
 
   static Workspace locate(const Context& context, const std::string& folder) {
     const std::string given = path::normal(path::is_absolute(folder) ? folder : os::current_folder() + "/" + folder);
@@ -163,14 +179,20 @@ struct Workspace {
 
   static void shorten(std::string& text, std::string_view folder, std::string_view mark) {
     const auto in_name = [](char c) { return is_alnum(c) || c == '_' || c == '-'; };
-    for (size_t at = 0; folder.size() > 1 && (at = find_text(text, folder, at)) != k_npos; ++at) {
+    std::string out;
+    size_t copied = 0;
+    for (size_t at = 0; folder.size() > 1 && (at = find_text(text, folder, std::max(at, copied))) != k_npos; ++at) {
       const size_t end = at + folder.size();
       const bool inside_path = at > 0 && (in_name(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == '~');
       if (inside_path || in_name(text[end]) || (text[end] == '.' && in_name(text[end + 1]))) {
         continue;
       }
       const bool relative = mark == "." && text[end] == '/' && end + 1 < text.size() && !is_space(text[end + 1]);
-      text.replace(at, folder.size() + (relative ? 1 : 0), relative ? "" : mark);
+      out.append(text, copied, at - copied).append(relative ? "" : mark);
+      copied = end + (relative ? 1 : 0);
+    }
+    if (copied > 0) {
+      text = out.append(text, copied);
     }
   }
 };

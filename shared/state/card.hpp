@@ -36,7 +36,8 @@ struct Card {
   bool only_talk = false;  // Unfinished, but it does not displace work that was begun.
   bool mid_turn = false;
   bool head_unknown = false;
-  bool settled = false;  // It is over, and its transcript has been read to the end.
+  bool ended = false;
+  bool settled = false;  // It has ended, its transcript has been read to the end and its handoff is written.
   bool live = false;     // Worked out afresh by each reader.
 
   static std::string place_of(std::string_view root) { return hash_text(root, 6); }
@@ -62,7 +63,8 @@ struct Card {
             .only_talk = !under_way,
             .mid_turn = digest.mid_turn,
             .head_unknown = digest.head_unknown,
-            .settled = digest.ended && !digest.behind};
+            .ended = digest.ended,
+            .settled = digest.ended && !digest.behind && !digest.share_due};
   }
 
   bool is_shared() const { return !file.empty() && !path::is_absolute(file); }
@@ -91,6 +93,7 @@ struct Card {
     visit("only_talk", self.only_talk);
     visit("mid_turn", self.mid_turn);
     visit("head_unknown", self.head_unknown);
+    visit("ended", self.ended);
     visit("settled", self.settled);
   }
 };

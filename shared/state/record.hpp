@@ -93,7 +93,7 @@ enum class Found : uint8_t {
 
 // One parser serves every record: its buffers are the costly part of reading a small file.
 inline json::Parser& parser() {
-  static thread_local json::Parser shared;
+  static thread_local json::Parser shared(k_limits.row_values);
   return shared;
 }
 

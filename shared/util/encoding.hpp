@@ -17,6 +17,7 @@ struct TextFile {
   Charset charset = Charset::utf8;
   bool bom = false;
   bool crlf = false;
+  bool cr = false;  // Its only line ends are lone CRs, which `text` has as LFs.
 
   // `addition` (written with LF) in this file's line ends.
   std::string with_line_ends(std::string_view addition) const {
@@ -100,6 +101,10 @@ inline TextFile decode_text(std::string_view bytes) {
   file.bom = file.text.starts_with("\xEF\xBB\xBF");
   file.text.erase(0, file.bom ? 3 : 0);
   const size_t line_end = std::min(file.text.find('\n'), file.text.size());
+  file.cr = line_end == k_npos && contains(file.text, "\r");
+  if (file.cr) {
+    std::ranges::replace(file.text, '\r', '\n');
+  }
   file.crlf = line_end > 0 && file.text[line_end - 1] == '\r';
   return file;
 }
@@ -107,6 +112,9 @@ inline TextFile decode_text(std::string_view bytes) {
 // A character that Latin-1 lacks becomes '?'.
 inline std::string encode_text(const TextFile& file) {
   std::string text = file.bom ? "\xEF\xBB\xBF" + file.text : file.text;
+  if (file.cr) {
+    std::ranges::replace(text, '\n', '\r');
+  }
   if (file.charset == Charset::utf8) {
     return text;
   }

@@ -125,7 +125,7 @@ class Value {
     size_t head_end = head.find_last_of(" \n");
     head_end = head_end != k_npos && head_end > head.size() / 2 ? head_end : head.find_last_of("\"',;&");
     const size_t line = tail.find('\n');
-    const size_t tail_start = std::min(line != k_npos && line < window / 2 ? line : tail.find(' '), tail.size());
+    const size_t tail_start = std::min(line < window / 2 ? line : tail.find(' '), tail.size());
     return head.substr(0, head_end != k_npos && head_end > head.size() / 2 ? head_end : head.size()) + "\n…\n" +
            tail.substr(tail_start);
   }
@@ -138,6 +138,10 @@ class Value {
 // Holds one document at a time, and reuses its memory for the next.
 class Parser {
  public:
+  // Once a document has `most_values`, the rest of each long array is passed over.
+  explicit Parser(size_t most_values) : most_values_(most_values) {}
+  Parser() = default;
+
   // Parses an object or an array. A BOM is skipped.
   Result<Value> parse(std::string text) {
     owned_ = std::move(text);
@@ -152,7 +156,7 @@ class Parser {
     simdjson::error_code error = read_document(text);
     if (error == simdjson::UTF8_ERROR) {
       std::string repaired;
-      repaired.reserve(text.size() + k_padding);
+      repaired.reserve((3 * text.size()) + k_padding);  // Never moved, and unused pages cost nothing.
       for (CodePoint next; !text.empty(); text.remove_prefix(next.size)) {
         next = first_code_point(text);
         append_utf8(repaired, next.code);
@@ -196,6 +200,9 @@ class Parser {
       SIMDJSON_TRY(value.get_array().get(array));
       for (auto element : array) {
         SIMDJSON_TRY(element.error());
+        if (nodes_.size() > most_values_ && nodes_.size() - index > k_limits.json_depth) {
+          break;
+        }
         SIMDJSON_TRY(read_value(element.value_unsafe(), {}, depth + 1));
       }
     } else if (nodes_[index].kind == Kind::object) {
@@ -242,6 +249,7 @@ class Parser {
   simdjson::ondemand::parser parser_;
   std::vector<Node> nodes_;
   std::string owned_;
+  size_t most_values_ = SIZE_MAX;
 };
 
 }  // namespace rch::json

@@ -1,7 +1,6 @@
 """The benchmark behind docs/performance.md. Run it with scripts/benchmark.sh. It reports, and judges nothing."""
 import argparse
 import ctypes
-import json
 import shutil
 import sys
 import tempfile
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from bench.timing import Run, interleave, spawn
 from bench.world import World, grow
-from e2e.work import GOAL, bug_fix
+from e2e.work import GOAL, bug_fix, peak_memory_of_stop
 from support import tools
 from support.sandbox import HOOKS, PREFIX, Sandbox, write
 
@@ -101,14 +100,12 @@ def memory(sandbox, world, _):
     for longest in (0, 20):
         session = bug_fix(sandbox, world.repo).bash("pytest", "a line of output\n" * (longest * 1_000_000 // 36))
         grow(session, 600)
-        peak, calls, report = 0, 0, sandbox.root / "peak"
+        peak, calls = 0, 0
         while calls == 0 or '"behind"' in world.digest_of(session):
-            sandbox.run("/usr/bin/time", "-f", "%M", "-o", report, sandbox.hook_path("stop"), env=session.env,
-                        input=json.dumps(session.payload("Stop")))
-            peak, calls = max(peak, int(report.read_text())), calls + 1
+            peak, calls = max(peak, peak_memory_of_stop(session)), calls + 1
         assert f'"offset":{session.path.stat().st_size}' in world.digest_of(session)
         with session.path.open("rb") as lines:
-            rows.append([f"{max(map(len, lines)) / 1e6:.2f} MB", f"{peak * 1024 / 1e6:.1f} MB", str(calls)])
+            rows.append([f"{max(map(len, lines)) / 1e6:.2f} MB", f"{peak / 1e6:.1f} MB", str(calls)])
         session.path.unlink()
     table("A 600 MB transcript", ["Longest line", "Peak resident memory", "Runs of `stop` to finish it"], rows)
 

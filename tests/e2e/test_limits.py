@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from e2e.work import GOAL, bug_fix, errors, init, missing_facts, started, state
+from e2e.work import GOAL, bug_fix, errors, init, missing_facts, peak_memory_of_stop, started, state
 from support.sandbox import ROOT, write
 
 MB = 1_000_000
@@ -37,12 +37,9 @@ def test_a_huge_transcript_is_read_once_in_bounded_memory(sandbox, repo):
     def digest():
         return json.loads(next(state(repo).glob("sessions/*.json")).read_text())
 
-    report = sandbox.root / "peak"
     while "plan" not in digest():
         before = digest()["transcript"].get("offset", 0)
-        sandbox.run("/usr/bin/time", "-f", "%M", "-o", report, sandbox.hook_path("stop"), env=session.env,
-                    input=json.dumps(session.payload("Stop")))
-        assert int(report.read_text()) * 1024 < (16 + 2 * 20) * MB and digest()["transcript"]["offset"] > before
+        assert peak_memory_of_stop(session) < (16 + 2 * 20) * MB and digest()["transcript"]["offset"] > before
 
     with session.path.open("r+b") as transcript:
         transcript.seek(transcript.read(1000).index(b"Fix the crash"))
@@ -51,6 +48,15 @@ def test_a_huge_transcript_is_read_once_in_bounded_memory(sandbox, repo):
     session.path.unlink()
     assert GOAL in brief and "The last item" in brief and "Then cover the median" in brief
     assert "Read a second" not in brief
+
+
+@pytest.mark.parametrize("row", [
+    b'{"type":"user","message":{"content":"\xff%s"}}' % (b"word " * 4 * MB),
+    b'{"type":"user","message":{"content":"Go on"},"more":[%s0]}' % (b'"a short line",' * 1_400_000)],
+    ids=["a bad byte", "many values"])
+def test_an_awkward_long_line_keeps_the_memory_bound(sandbox, repo, row):
+    session = bug_fix(sandbox, repo).raw(row + b"\n")
+    assert peak_memory_of_stop(session) < 16 * MB + 2 * len(row) and errors(state(repo)) == []
 
 
 def test_each_guarantee_names_a_test_that_exists():

@@ -31,10 +31,12 @@ LAYOUTS = {
     "task boxes": lambda text: text.replace("\n- ", "\n- [ ] ") + "- [x] Done already.\n",
     "a heading in a fence": lambda text: text.replace("\n\n", "\n\n```\n## Design Decisions\n- No.\n```\n\n", 1),
     "front matter": lambda text: "---\ntitle: Memory\n# Design Decisions\n---\n" + text,
+    "a ticked constraint": lambda text: text.replace("- Prices", "- [x] Prices"),
+    "a heading twice": lambda text: text.replace("- Write", "\n## Other\n\n## Open Issues and Next Work\n\n- Write"),
     "no final newline": str.rstrip,
 }
 ENCODINGS = {
-    "CRLF": ("utf-8", "\r\n"), "BOM": ("utf-8-sig", "\n"), "UTF-16": ("utf-16", "\r\n"),
+    "CRLF": ("utf-8", "\r\n"), "CR": ("utf-8", "\r"), "BOM": ("utf-8-sig", "\n"), "UTF-16": ("utf-16", "\r\n"),
     "UTF-16BE without a BOM": ("utf-16-be", "\n"), "Latin-1": ("latin-1", "\n"),
 }
 
@@ -62,7 +64,7 @@ def test_any_encoding_gives_the_same_brief_and_is_kept(sandbox, repo, form):
     write(repo / ".repo-context-hooks.toml", saved('# café\nredact = ["mean()"]\n', form))
     bug_fix(sandbox, init(sandbox, repo)).end()
     content = (repo / "specs/README.md").read_bytes()
-    text = content.decode(ENCODINGS[form][0]).replace("\r\n", "\n")
+    text = content.decode(ENCODINGS[form][0]).replace(ENCODINGS[form][1], "\n")
     assert content == saved(text, form) and text.startswith(MEMORY)
     assert GOAL.replace("mean()", "[redacted]") in text
 

@@ -62,6 +62,14 @@ def stored_text(*folders):
                    if path.is_file())
 
 
+def peak_memory_of_stop(session):
+    """In bytes."""
+    sandbox, report = session.sandbox, session.sandbox.root / "peak"
+    sandbox.run("/usr/bin/time", "-f", "%M", "-o", report, sandbox.hook_path("stop"), env=session.env,
+                input=json.dumps(session.payload("Stop")))
+    return int(report.read_text()) * 1024
+
+
 def errors(folder):
     """What the hooks have logged as failed, in every log below `folder`."""
     events = [json.loads(line) for log in folder.rglob("events.jsonl") for line in log.read_text().split("\n") if line]

@@ -25,9 +25,10 @@ bool agree(json::Value value, const config::JsonNode& node) {
   }
   auto item = node.items.begin();
   for (const json::Value inner : value) {
-    if (item == node.items.end() || inner.key() != item->key || !agree(inner, *item++)) {
+    if (item == node.items.end() || inner.key() != item->key || !agree(inner, *item)) {
       return false;
     }
+    ++item;
   }
   return item == node.items.end() && (node.kind == Kind::object ? value.is_object() : value.is_array());
 }
