@@ -2,6 +2,7 @@
 
 #include "platforms/claude/transcript.hpp"
 #include "platforms/dialect.hpp"
+#include "platforms/lag.hpp"
 
 namespace rch::claude {
 namespace {
@@ -25,6 +26,11 @@ class Claude final : public Host {
     }
     if (!call.agent.empty() && !contains(call.agent, "/")) {
       call.agent_transcript = format("{}/agent-{}.jsonl", subagents_folder(call.transcript), call.agent);
+    }
+    if (payload["hook_event_name"] == "SubagentStart" && payload["prompt_id"].is_string()) {
+      // The prompt that holds its constraints may not be written yet. Each of a turn's user rows names that prompt.
+      wait_until([&] { return contains(tail_of(call.transcript), payload["prompt_id"].raw()); },
+                 context.deadline.half(k_limits.log_wait));
     }
     return call;
   }

@@ -1,9 +1,8 @@
 #include "platforms/copilot/host.hpp"
 
-#include <thread>
-
 #include "platforms/copilot/transcript.hpp"
 #include "platforms/dialect.hpp"
+#include "platforms/lag.hpp"
 
 namespace rch::copilot {
 namespace {
@@ -12,10 +11,12 @@ namespace {
 void await_log(const std::string& log, json::Value event_time, const Deadline& deadline) {
   const int64_t event_ms = event_time.integer((parse_time(event_time.raw()) * 1000) +
                                               leading_integer(between(event_time.raw(), ".", "Z")).value_or(0));
-  for (auto file = os::info(log); file && file->modified_ns / 1'000'000 < event_ms && !deadline.passed();
-       file = os::info(log)) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
+  wait_until(
+      [&] {
+        const auto file = os::info(log);
+        return !file || file->modified_ns / 1'000'000 >= event_ms;
+      },
+      deadline);
 }
 
 class Copilot final : public Host {

@@ -1,6 +1,6 @@
 #include "platforms/kimi/logs.hpp"
 
-#include <thread>
+#include "platforms/lag.hpp"
 
 namespace rch::kimi {
 namespace {
@@ -23,12 +23,7 @@ constexpr Phase k_just_compacted{k_compaction_begun, {k_compaction_cancelled, R"
 constexpr Phase k_working{k_step_begun, {k_turn_ended}};
 
 bool is_in(const Phase& phase, const std::string& log) {
-  const std::optional<os::OpenFile> file = os::open_file(log).value_or({});
-  if (!file) {
-    return false;
-  }
-  std::string tail(std::min<uint64_t>(file->info.size, k_limits.log_tail), '\0');
-  tail.resize(file->read_at(tail.data(), tail.size(), file->info.size - tail.size()));
+  const std::string tail = tail_of(log);
   const size_t opened = tail.rfind(phase.opener);
   return opened != k_npos && std::ranges::none_of(phase.closers, [&](std::string_view closer) {
            return !closer.empty() && tail.find(closer, opened) != k_npos;
@@ -44,13 +39,17 @@ bool some_subagent_is_in(const Phase& phase, const std::string& main_log) {
 }
 
 bool wait_for_caller(const Phase& phase, const std::string& main_log, const Deadline& deadline) {
-  while (!main_log.empty() && !is_in(phase, main_log) && !deadline.passed()) {
-    if (some_subagent_is_in(phase, main_log)) {
-      return true;
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return false;
+  bool is_subagent = false;
+  wait_until(
+      [&] {
+        if (main_log.empty() || is_in(phase, main_log)) {
+          return true;
+        }
+        is_subagent = some_subagent_is_in(phase, main_log);
+        return is_subagent;
+      },
+      deadline);
+  return is_subagent;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ std::string text_of(json::Value parts) {
 }
 
 // `opencode run` puts quotes around an argument that holds a space.
-std::string without_quotes(std::string text) {
+std::string without_quotes(const std::string& text) {
   const bool quoted = text.size() > 2 && text.starts_with('"') && text.ends_with('"');
   const std::string inside = quoted ? text.substr(1, text.size() - 2) : "";
   return quoted && !contains(replace_all(inside, "\\\"", ""), "\"") ? replace_all(inside, "\\\"", "\"") : text;

@@ -93,6 +93,7 @@ inline void inherit(Digest& session, Digest earlier) {
     session.next_step_labelled = session.next_step.empty() ? earlier.next_step_labelled : session.next_step_labelled;
     fill(session.next_step, earlier.next_step);
     fill(session.reply, earlier.reply);
+    session.reply_step = std::max(session.reply_step, k_inherited_after_edits);
   }
   session.task = std::move(earlier.task);
   session.handoff.sequence = std::max(session.handoff.sequence, earlier.handoff.sequence);

@@ -213,7 +213,8 @@ class Loop {
       }
     } else {
       // Some hosts give no source, and some start an old session afresh: it then gets its own work back.
-      const bool returning = source != "clear" && (digest.reply_step > 0 || digest.call_step > 0) &&
+      const bool returning = source != "clear" &&
+                             std::max(digest.reply_step, digest.call_step) > k_inherited_after_edits &&
                              digest.is_unfinished() && !digest.is_closed();
       text = returning ? briefing.after_compaction(digest) : briefing.for_new_session(key_, asked_for);
       digest.offered = digest.task == digest.key ? briefing.offered() : "";

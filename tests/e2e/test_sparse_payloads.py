@@ -50,6 +50,8 @@ def test_a_new_conversation_is_not_told_that_it_was_compacted(sandbox, repo):
     cursor(sandbox, repo, "session-start", "sessionStart", "--host", "cursor")
     reply = cursor(sandbox, repo, "prompt", "beforeSubmitPrompt", "--host", "cursor", prompt="continue")
     assert missing_facts(reply) == [] and "compaction" not in reply and "unanswered" not in reply
+    cursor(sandbox, repo, "stop", "afterAgentResponse", "--host", "cursor", text="Looking.")
+    assert missing_facts(next_brief(sandbox, repo)) == []
 
 
 def hermes(sandbox, repo, hook, **extra):
