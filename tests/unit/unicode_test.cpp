@@ -45,7 +45,8 @@ TEST_CASE("every certain start of a grapheme is one for utf8proc") {
   for (char32_t before = 0; before <= k_last_code; ++before) {
     check(before, '\n');
   }
-  CHECK(wrong == Strings());
+  CAPTURE(wrong);
+  CHECK(wrong.empty());
 }
 
 TEST_CASE("a cut at any offset keeps each grapheme whole") {
