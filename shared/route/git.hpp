@@ -9,7 +9,7 @@
 
 namespace rch::git {
 
-inline Result<os::Finished> run(const Context& context, const Repository& repository, Words arguments,
+inline Result<os::Finished> run(Context& context, const Repository& repository, Words arguments,
                                 const Strings& paths = {}) {
   os::Command command{.arguments = {"git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false",
                                     "-C", repository.root},
@@ -23,7 +23,14 @@ inline Result<os::Finished> run(const Context& context, const Repository& reposi
     }
   }
   command.environment.emplace_back("GIT_NO_LAZY_FETCH=1");
-  return os::run(std::move(command), context.deadline.half(k_limits.git_wait));
+  // Once git has hung, further questions would only use up the rest of the hook's time.
+  const Error hung{"git: no answer in time"};
+  if (std::ranges::count(context.problems, hung.message) > 0) {
+    return hung;
+  }
+  const Deadline deadline = context.deadline.half(k_limits.git_wait);
+  Result<os::Finished> finished = os::run(std::move(command), deadline);
+  return !finished && deadline.passed() ? hung : std::move(finished);
 }
 
 // Empty if git fails: for questions whose answer may be "there is none".

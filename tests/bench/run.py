@@ -74,7 +74,7 @@ def growth(sandbox, world, rounds):
                                  for name, case in hook_cases(each).items()}, rounds)
     table("Ten times the history", ["Command", "10,000 sessions", "1,000 entries", "100 MB already read"],
           [[name, *(f"{times[size, name] / times['base', name]:.2f}" for size in list(worlds)[1:])]
-           for name in hook_cases(world)])
+           for name in HOOKS])
 
 
 def reading(sandbox, world, _):

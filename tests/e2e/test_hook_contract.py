@@ -66,6 +66,18 @@ def test_a_git_that_hangs_costs_no_work(sandbox, repo):
     assert missing_facts(next_brief(sandbox, repo)) == []
 
 
+def test_a_git_that_has_hung_is_not_asked_again(sandbox, repo):
+    sessions = [bug_fix(sandbox, init(sandbox, repo) if number == 0 else repo) for number in range(3)]
+    sandbox.commit(repo)
+    for session in sessions:
+        session.kill()
+    slow = write(sandbox.root / "slow/git", f"#!/bin/sh\necho asked >>'{sandbox.root}/asked'\nsleep 3600\n")
+    slow.chmod(0o755)
+    sandbox.prepend_path(slow.parent)
+    assert missing_facts(started(sandbox, repo).brief) == []
+    assert (sandbox.root / "asked").read_text() == "asked\n"
+
+
 def test_stop_starts_no_process_and_no_hook_takes_the_index_lock(sandbox, repo):
     session = bug_fix(sandbox, init(sandbox, repo))
     session.env["PATH"] = "/nonexistent"
