@@ -101,7 +101,7 @@ inline TextFile decode_text(std::string_view bytes) {
   file.bom = file.text.starts_with("\xEF\xBB\xBF");
   file.text.erase(0, file.bom ? 3 : 0);
   const size_t line_end = std::min(file.text.find('\n'), file.text.size());
-  file.cr = line_end == k_npos && contains(file.text, "\r");
+  file.cr = line_end == file.text.size() && contains(file.text, "\r");
   if (file.cr) {
     std::ranges::replace(file.text, '\r', '\n');
   }

@@ -28,8 +28,7 @@ def test_cascade_carries_work_on_and_a_command_with_no_result_settles_no_check(s
     session = Cascade(sandbox, repo)
     session.prompt("continue")
     # What the rule tells the agent to do.
-    task = sandbox.cli("brief", cwd=repo).stdout.split("Live in another session: ")[1].split()[0]
-    assert missing_facts(sandbox.cli("handoff", "show", task, cwd=repo).stdout) == []
+    assert missing_facts(sandbox.cli("brief", cwd=repo).stdout) == []
     session.fire("post_run_command", command_line=COMMAND, cwd=str(repo))
     session.reply(LAST_WORDS)
     brief = next_brief(sandbox, repo)
