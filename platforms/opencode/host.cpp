@@ -67,7 +67,7 @@ void read_message(json::Value message, Fold& fold) {
   fold.at(info["time"]["created"].integer() / 1000);
   std::string text = text_of(message["parts"]);
   if (info["role"] == "user") {
-    fold.prompt(without_quotes(std::move(text)));
+    fold.prompt(without_quotes(text));
   } else if (info["summary"].is_true()) {
     fold.summary(std::move(text));
   } else {

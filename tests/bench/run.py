@@ -128,7 +128,7 @@ def sizes(sandbox, *_):
 
 
 def main():
-    parts = {part.__name__: part for part in (hooks, growth, reading, memory, sizes, budgets, hooks_alone)}
+    parts = {part.__name__: part for part in (hooks_alone, hooks, growth, reading, memory, sizes, budgets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="run this part alone; may be repeated")
     parser.add_argument("--rounds", type=int, default=100)
@@ -140,9 +140,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, Sandbox(Path(scratch)) as sandbox:
         world = World(sandbox, "base")
         world.assert_no_errors()
-        for name in arguments.only or list(parts)[:-1]:
+        for name in [name for name in parts if name in (arguments.only or list(parts)[1:])]:
             parts[name](sandbox, world, arguments.rounds)
-            if name != "budgets":
+            if name != "budgets":  # Its hanging git is logged, which is why it comes last.
                 world.assert_no_errors()
 
 
