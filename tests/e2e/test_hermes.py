@@ -38,6 +38,7 @@ LAYOUTS = {
     "inline empty events": "hooks:\n  pre_llm_call: []\n  post_llm_call: null\n",
     "lists": LISTS,
     "crlf": LISTS.replace("\n", "\r\n"),
+    "cr": LISTS.replace("\n", "\r"),
     "bom": "\ufeff" + LISTS,
     "unindented lists": "'hooks':\n  post_llm_call:\n  - command: mine.sh\n  pre_llm_call:\n",
 }
@@ -49,7 +50,7 @@ REFUSED = {
     "hooks:\n  pre_llm_call:\n    command: mine.sh\n": "3: 'pre_llm_call' must hold an indented list",
     "hooks:\nmodel: small\nhooks:\n": "3: 'hooks' appears twice",
     "hooks:\n\tpre_llm_call:\n": "2: YAML allows no tab",
-    "# Mine.\rhooks:\r": " a line ends in a lone carriage return",
+    "# Mine.\rhooks:\n": " a line ends in a lone carriage return",
     "a: 1\n---\nb: 2\n": "2: a directive or a second document",
     '{"model": "small"}\n': "1: the file must be a YAML mapping",
     "base: &base\n  hooks:\n<<: *base\n": "3: a merge key",
