@@ -71,7 +71,7 @@ Findings unread_sessions(Context& context, const Workspace& workspace, const Pla
 Findings repair(Context& context, const Target& target) {
   Findings findings;
   try {
-    lasting_copy::refresh(context);
+    lasting_copy::refresh(context);  // It may be gone, or this may be the first host to need it.
     require_hook_programs(target.install);
     const std::vector<Target> targets{target};
     const std::vector<TargetOutcome> outcomes = change_setup(context, targets, {});
@@ -93,10 +93,11 @@ std::vector<Diagnosis> diagnose_platforms(const InstallContext& install, const W
                                           Findings& others) {
   Context& context = install.context;
   const std::vector<const Platform*>& named = request.named;
-  if (request.fix && !lasting_copy::check(context).empty()) {
+  if (Findings stale = lasting_copy::check(context); !request.fix) {
+    std::ranges::move(stale, std::back_inserter(others));
+  } else if (!stale.empty()) {
     lasting_copy::refresh(context);
   }
-  std::ranges::move(lasting_copy::check(context), std::back_inserter(others));
   std::vector<Diagnosis> diagnoses;
   for (const Platform& platform : all_platforms()) {
     const bool is_named = std::ranges::find(named, &platform) != named.end();

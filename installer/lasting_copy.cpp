@@ -10,14 +10,10 @@ namespace {
 
 constexpr size_t k_largest_program = 256 * Limits::k_mib;
 
-std::string command_file() { return format("/bin/{}{}", k_product, path::k_program_suffix); }
-
 // Below the prefix. The command comes last, so that a copy with a new one is whole.
 Strings program_files() {
   Strings files;
-  for (const std::string_view hook : k_hook_names) {
-    files.push_back(format("{}/{}{}", k_hooks_folder, hook, path::k_program_suffix));
-  }
+  std::ranges::transform(k_hook_names, std::back_inserter(files), hook_file);
   files.push_back(command_file());
   return files;
 }

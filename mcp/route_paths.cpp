@@ -125,8 +125,7 @@ Result<std::string> route_path(std::string_view text) {
     return refuse("is not a path");
   }
   const std::string parts = format("/{}/", lower(text));
-  if (path::is_absolute(path::normal(path::normal(text))) || text.starts_with("~/") || text == "~" ||
-      contains(parts, "/../")) {
+  if (path::is_absolute(path::normal(text)) || text.starts_with("~/") || text == "~" || contains(parts, "/../")) {
     return refuse("is outside the repository; paths are from its root, without `..`");
   }
   if (contains(text, "\\")) {

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "shared/project/programs.hpp"
 
 namespace rch {
-
-// Below the prefix.
-inline constexpr std::string_view k_hooks_folder = "/libexec/repo-context-hooks";
 
 // The folder that holds the command's bin/.
 std::string install_prefix_of(const std::string& program);

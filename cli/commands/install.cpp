@@ -57,7 +57,7 @@ Report copy_and_wire(const InstallContext& install, std::vector<Target> targets,
     Report report = change_and_report(context, std::move(targets), request);
     const std::string folder = printable(lasting_copy::folder(context));
     report.text += copied ? format("Copied the programs to {}, where npm will not move or clear them.\n", folder) : "";
-    if (copied && context.env(k_windows ? "NPM_COMMAND" : "npm_command") == "exec") {
+    if (copied && context.env("npm_command") == "exec") {
       report.text += format("Left to you: to run {} without npx, put {}/bin on your PATH\n", k_product, folder);
     }
     return report;

@@ -17,7 +17,7 @@ std::string InstallContext::folder(std::string_view variable, std::string_view b
 }
 
 std::string InstallContext::hook_path(std::string_view hook) const {
-  return path::normal(format("{}/../..{}/{}{}", program, k_hooks_folder, hook, path::k_program_suffix));
+  return path::normal(install_prefix_of(program) + hook_file(hook));
 }
 
 HookCommand InstallContext::hook(std::string_view name, std::string_view host) const {

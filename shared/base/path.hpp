@@ -99,8 +99,14 @@ inline std::string normal(std::string_view path) {
       parts.push_back(part);
     }
   }
-  const std::string_view top = std::string_view(spelt).substr(0, root);
-  return format("{}{}{}", top, top.empty() || top.ends_with('/') || parts.empty() ? "" : "/", rch::join(parts, "/"));
+  std::string out = spelt.substr(0, root);
+  if (k_windows && root == 0 && !parts.empty() && starts_with_drive(parts[0]) && !starts_with_drive(spelt)) {
+    out = ".";  // Or ./c:/a would become absolute.
+  }
+  for (const std::string_view part : parts) {
+    out.append(out.empty() || out.ends_with('/') ? "" : "/").append(part);
+  }
+  return out;
 }
 
 // What follows `folder` in `path`, if `path` is that folder or lies below it. Both are normal.

@@ -7,13 +7,13 @@
 #include "shared/os/identity.hpp"
 #include "shared/project/consolidation_state.hpp"
 #include "shared/project/issues.hpp"
+#include "shared/project/programs.hpp"
 
 namespace rch {
 
 inline void start_job(Context& context, const Workspace& workspace, Words arguments) {
-  os::Command command{
-      .arguments = {path::normal(format("{}/../../../bin/{}{}", os::own_path(), k_product, path::k_program_suffix))},
-      .environment = {context.environment.begin(), context.environment.end()}};
+  os::Command command{.arguments = {path::normal(os::own_path() + "/../../.." + command_file())},
+                      .environment = {context.environment.begin(), context.environment.end()}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   command.arguments.insert(command.arguments.end(), {"--repo-root", workspace.root});
   context.tolerate(os::start_detached(std::move(command)));

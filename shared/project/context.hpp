@@ -36,10 +36,11 @@ struct Context {
   }
   Seconds read_clock() const { return std::chrono::duration_cast<std::chrono::seconds>(clock()).count(); }
 
-  // Empty if unset.
+  // Empty if unset. On Windows a name's case does not count.
   std::string_view env(std::string_view name) const {
+    const std::string in_capitals = k_windows ? upper(name) : "";
     for (std::string_view pair : environment) {
-      if (consume(pair, name) && consume(pair, "=")) {
+      if (consume(pair, k_windows ? in_capitals : name) && consume(pair, "=")) {
         return pair;
       }
     }

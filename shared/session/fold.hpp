@@ -12,6 +12,7 @@
 #include "shared/session/digest.hpp"
 #include "shared/session/jobs.hpp"
 #include "shared/session/journal_writer.hpp"
+#include "shared/session/shown_path.hpp"
 #include "shared/session/talk.hpp"
 
 namespace rch {
@@ -186,26 +187,26 @@ class Fold {
 
   // A file was written, moved or deleted.
   void edit(std::string_view file) {
-    const std::string shown = shown_path(file);
-    touch(shown);
-    tell(Told::edit, shown);
+    const std::string name = shown(file);
+    touch(name);
+    tell(Told::edit, name);
   }
 
   // The agent looked at a file.
   void read(std::string_view file) {
     act();
     std::vector<ReadFile>& files = digest_.files_read;
-    const std::string shown = subagent_ ? "" : shown_path(file, false);
-    const auto known = std::ranges::find(files, shown, &ReadFile::path);
+    const std::string name = subagent_ ? "" : shown(file, false);
+    const auto known = std::ranges::find(files, name, &ReadFile::path);
     if (known != files.end()) {
       std::rotate(known, known + 1, files.end());
       ++files.back().times;
-    } else if (!shown.empty()) {
+    } else if (!name.empty()) {
       if (files.size() >= k_limits.files_read) {
         files.erase(
             std::ranges::min_element(files.begin(), files.begin() + (k_limits.files_read / 2), {}, &ReadFile::times));
       }
-      files.push_back({shown, 1});
+      files.push_back({name, 1});
     }
   }
 
@@ -255,7 +256,7 @@ class Fold {
     act();
     OpenCall call{std::string(id), kind, std::move(subject)};
     if (kind == OpenCall::Kind::edit) {
-      call.subject = shown_path(call.subject);
+      call.subject = shown(call.subject);
       call.earlier_edit = touch(call.subject);
     }
     if (digest_.open_calls.size() >= k_limits.open_calls) {
@@ -437,38 +438,19 @@ class Fold {
     }
   }
 
-  // Empty for a file that is not worth a mention: a scratch file, one of the host's own, or one that is outside the
-  // project and was only read.
-  std::string shown_path(std::string_view file, bool edited = true) const {
-    if (file.empty() || file.size() > path::k_longest) {
-      return {};
-    }
-    if (const auto known = path::below(workspace_.root, file);
-        known && (std::ranges::count(digest_.files, *known, &EditedFile::path) > 0 ||
-                  std::ranges::count(digest_.files_read, *known, &ReadFile::path) > 0)) {
-      return std::string(*known);
-    }
-    std::string full = path::normal(path::join(folder_, file));
-    full = path::below(workspace_.root, full) ? full : os::resolve(full);
-    const std::optional<std::string_view> inside = path::below(workspace_.root, full);
-    std::string shown = cut(workspace_.clean(inside.value_or(full)), k_limits.path_bytes);
-    if (inside) {
-      return shown;
-    }
-    const bool is_scratch =
-        starts_with_any(shown, {"/tmp/", "/private/", "/var/", "~/AppData/"}) && !Repository::containing(full);
-    return !edited || is_scratch || contains(path::parent(shown), "/.") || shown.starts_with("~/.") ? "" : shown;
+  std::string shown(std::string_view file, bool edited = true) const {
+    return shown_path(digest_, workspace_, folder_, file, edited);
   }
 
   // Gives the file's step before this edit.
-  Step touch(const std::string& shown) {
+  Step touch(const std::string& name) {
     act();
-    if (shown.empty()) {
+    if (name.empty()) {
       return 0;
     }
     Step earlier = 0;
     std::vector<EditedFile>& files = digest_.files;
-    if (const auto found = std::ranges::find(files, shown, &EditedFile::path); found != files.end()) {
+    if (const auto found = std::ranges::find(files, name, &EditedFile::path); found != files.end()) {
       earlier = found->step;
       files.erase(found);
     } else if (files.size() >= k_limits.files) {
@@ -480,7 +462,7 @@ class Fold {
     for (const Check& check : digest_.checks) {
       step = subagent_ && time_ > 0 && check.at > time_ ? std::min(step, check.step - 1) : step;
     }
-    files.push_back({shown, std::max(step, earlier)});
+    files.push_back({name, std::max(step, earlier)});
     digest_.next_step.clear();  // This may well have been it.
     return earlier;
   }

@@ -219,13 +219,19 @@ def test_without_git_the_zip_still_verifies(sandbox):
     assert "claude: healthy" in sandbox.cli("verify").stdout
 
 
+def test_the_zip_has_the_notices_of_the_runtime_that_is_linked_in():
+    notices = wine.UNPACKED / "share/doc/repo-context-hooks/licences"
+    assert b"GCC RUNTIME LIBRARY EXCEPTION" in (notices / "gcc-mingw-w64-base").read_bytes()
+    assert b"winpthread" in (notices / "mingw-w64-common").read_bytes()
+
+
 def test_npms_programs_are_copied_replaced_while_they_run_and_removed_by_themselves(sandbox):
     (archive,) = (wine.BUILD / "packages").glob("*win32-x64*.tgz")
     tools.output("tar", "-xzf", archive, "-C", sandbox.root)
     package = sandbox.root / "package"
     from_npm = wine.launcher(sandbox.bin / "from-npm", package / "bin/repo-context-hooks.exe")
     copy = sandbox.home / ".local/share/repo-context-hooks-npm"
-    sandbox.run(from_npm, "install", "--platform", "claude")
+    assert "without npx" in sandbox.run(from_npm, "install", "--platform", "claude", env={"npm_command": "exec"}).stdout
     assert ours(copy / "libexec/repo-context-hooks/stop.exe") in (sandbox.home / ".claude/settings.json").read_text()
 
     command = wine.launcher(sandbox.bin / "copy", copy / "bin/repo-context-hooks.exe")

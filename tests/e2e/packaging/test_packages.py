@@ -46,7 +46,11 @@ def test_a_package_installs_verifies_and_upgrades_in_place(sandbox, repo, unpack
     assert {name for name in files if not re.search("^share/doc/|plugin/", name)} == set(INSTALLED)
     assert "share/doc/repo-context-hooks/copyright" in files
     assert b"Redistribution" in (prefix / "share/doc/repo-context-hooks/licences/libzstd").read_bytes()
-    assert len(list((prefix / "share/doc/repo-context-hooks/licences").iterdir())) >= 12
+    notices = [file.read_bytes() for file in (prefix / "share/doc/repo-context-hooks/licences").iterdir()]
+    assert len(notices) >= 12
+    if shutil.which("dpkg"):
+        for linked_in in (b"GNU C Library", b"GCC RUNTIME LIBRARY EXCEPTION"):
+            assert any(linked_in in notice for notice in notices)
     manifest = json.loads((prefix / "share/repo-context-hooks/plugin/.claude-plugin/plugin.json").read_text())
     assert manifest["version"] == sandbox.cli("--version").stdout.split()[1]
     assert snapshot(prefix / "share/repo-context-hooks/plugin/skills") == snapshot(ROOT / "plugin/skills") != {}

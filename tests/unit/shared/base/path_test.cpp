@@ -42,6 +42,7 @@ TEST_CASE("a drive and a share are roots only on Windows") {
   CHECK(path::parent("C:/").empty() == k_windows);
   CHECK(path::normal("C:/../a") == (k_windows ? "C:/a" : "a"));
   CHECK(path::normal("//server/share/../a") == (k_windows ? "//server/share/a" : "/server/a"));
+  CHECK(path::normal("b/../c:/a") == (k_windows ? "./c:/a" : "c:/a"));
   CHECK(path::parent("//server/share").empty() == k_windows);
   CHECK(path::program_name("/bin/stop.exe") == (k_windows ? "stop" : "stop.exe"));
 }
