@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21...3.25)
-project(repo-context-hooks VERSION 2.0.0 LANGUAGES C CXX)
+project(repo-context-hooks VERSION 2.1.0 LANGUAGES C CXX)
 
 option(RCH_WERROR "Treat compiler warnings as errors" $ENV{RCH_WERROR})
 option(RCH_BUILD_TESTS "Build the unit tests if Catch2 is installed" ON)

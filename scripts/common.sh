@@ -81,7 +81,10 @@ need_test_tools() {
     need python3-yaml pyyaml /usr/bin/python3 -c 'import yaml'
     need chromium chromium has chromium
   else
-    pytest=(pytest)
+    # Homebrew has no PyYAML, and its pytest sees no other Python's packages.
+    pytest=(env "PYTHONPATH=$root/build/python" pytest)
+    [ -d "$root/build/python/yaml" ] || python3 -m pip install --quiet --target "$root/build/python" PyYAML==6.0.2 ||
+      step "pip could not get PyYAML, so the tests that need it will be skipped"
   fi
   need python3-pytest pytest "${pytest[@]}" --version
   need npm node has npm
@@ -160,16 +163,22 @@ configure() {
   cmake -S "${root:?}" --preset "$1" --log-level=WARNING >/dev/null
 }
 
+project_version() { sed -n 's/^project(.* VERSION \([^ ]*\) .*/\1/p' "$root/CMakeLists.txt"; }
+
 # make_packages BUILD_FOLDER OUTPUT_FOLDER
 make_packages() {
-  local package
+  local package name version
+  version=$(project_version)
   step "Packaging"
   rm -rf "$1/cpack"
   (umask 022 && cpack --config "$1/CPackConfig.cmake" -B "$1/cpack" >/dev/null)
   mkdir -p "$2"
   for package in "$1"/cpack/repo-context-hooks*; do
+    name=${package##*/}
+    # In our own folder, another version's goes: install.sh and npm must find only one.
+    [[ $2 != "$root"/build/* ]] || rm -f "$2/${name%%"$version"*}"[0-9]*"${name#*"$version"}"
     mv "$package" "$2/"
-    echo "$2/${package##*/}"
+    echo "$2/$name"
   done
   write_checksums "$2"
 }

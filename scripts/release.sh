@@ -13,7 +13,7 @@ case $#:${1-} in
   *) die "it takes a folder and two addresses. Try scripts/release.sh --help" ;;
 esac
 
-version=$(sed -n 's/^project(.* VERSION \([^ ]*\) .*/\1/p' "$root/CMakeLists.txt")
+version=$(project_version)
 [[ ${2%/} == */v$version ]] || die "CMakeLists.txt says $version, so the address must end in the tag v$version"
 
 for package in {linux-{x86_64,aarch64},macos-{x86_64,arm64}}.tar.gz windows-x86_64.zip; do

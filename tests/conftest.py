@@ -1,5 +1,6 @@
 """Fixtures and rules for every test of the built programs. RCH_PREFIX names the tree under test."""
 import os
+import shutil
 
 import pytest
 
@@ -26,7 +27,7 @@ def reasons(config):
 def is_left_out(config, item):
     return bool(item.get_closest_marker("slow_host") and not config.getoption("--all-hosts")
                 or not left_out.suits(item.nodeid, config.getoption("--wine"))
-                or left_out.covers(reasons(config), item.nodeid))
+                or left_out.covers(reasons(config), item))
 
 
 def pytest_collection_modifyitems(config, items):
@@ -75,6 +76,12 @@ def sandbox(tmp_path, sandbox_class):
 def repo(sandbox):
     """A repository with one commit on main."""
     return sandbox.new_repo()
+
+
+@pytest.fixture
+def strace(sandbox):
+    """Words that go before strace's options and a command. It writes to `trace` in the sandbox's root."""
+    return shutil.which("strace"), "-o", sandbox.root / "trace"
 
 
 @pytest.fixture(scope="session")

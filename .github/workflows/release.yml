@@ -17,6 +17,7 @@ jobs:
   native:
     name: Build and test (${{ matrix.os }})
     strategy:
+      fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.os }}
@@ -28,7 +29,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
-      - run: ./test.sh tests/e2e
+      # On arm64, Ubuntu has Chromium only as a snap, which cannot open the tests' files. ci.yml runs those tests.
+      - run: ./test.sh tests/e2e --ignore tests/e2e/reports/test_measure_page.py
       - run: scripts/package.sh
       - uses: actions/upload-artifact@v4
         with:

@@ -1,10 +1,10 @@
-"""The tests that cannot run on some machines: each reason, with the starts of the ids that it applies to."""
+"""The tests that cannot run on some machines: each reason, with the starts of their ids, or a fixture they use."""
 import re
 import sys
 
-STRACE = ["test_durability.py::test_a_fault_at_any_system_call", "test_killed_dispatch.py", "test_server_shortage.py"]
 PEAK_MEMORY = ["test_limits.py::test_a_huge_transcript", "test_limits.py::test_an_awkward_long_line",
                "test_memory_bounds.py"]
+TWO_CASES = "test_init.py::test_specs_that_belong_to_something_else_stop_init[files3"
 
 # There each program is a launcher script for qemu-user: see scripts/cross.sh.
 UNDER_EMULATION = {
@@ -17,12 +17,14 @@ UNDER_EMULATION = {
             "hermess_empty"))],
     "The emulator reports a missing program as one that failed": [
         "test_import_chats.py::test_an_archive_that_cannot_be_read"],
-    "strace would see the emulator's system calls": STRACE,
+    "strace would see the emulator's system calls": ["fixture strace"],
     "They would measure the emulator's memory": PEAK_MEMORY,
 }
 
 OUTSIDE_LINUX = {
-    "They need strace or GNU time": [*STRACE, *PEAK_MEMORY],
+    "They need strace or GNU time": ["fixture strace", *PEAK_MEMORY],
+    "The browser runs in a network namespace": ["fixture browser"],
+    "The disk takes names in any case as the same": [TWO_CASES],
     "They read ELF files": ["test_build.py::test_a_hook_", "test_packages.py::test_the_command_needs_no_library"],
     "They need apt or dpkg": ["test_build.py::test_without_rights", "test_build.py::test_missing_packages",
                               "test_packages.py::test_dpkg_",
@@ -51,7 +53,7 @@ UNDER_WINE = {
         "test_search_sessions.py::test_a_project_has_its_worktrees", "test_mail.py::test_joining_keeps_the_maps"],
     "They use names that Windows forbids, or cannot tell apart": [
         "test_history_databases.py::test_a_database_is_found_where", "test_why.py::test_a_rename_and_a_new_indent",
-        "test_init.py::test_specs_that_belong_to_something_else_stop_init[files3"],
+        TWO_CASES],
     "Windows has no SIGTERM": ["test_mcp_http.py::test_a_signal_ends_it_once_the_request_in_hand_is_answered[15]"],
 }
 
@@ -65,5 +67,6 @@ def suits(test_id, wine):
     return test_id.startswith(("tests/windows/", *SHARE_FOR_WINE)) if wine else not test_id.startswith("tests/windows/")
 
 
-def covers(reasons, test_id):
-    return any(re.sub(r"^tests/e2e/\w+/", "", test_id).startswith(tuple(starts)) for starts in reasons.values())
+def covers(reasons, test):
+    names = [re.sub(r"^tests/e2e/\w+/", "", test.nodeid), *(f"fixture {name}" for name in test.fixturenames)]
+    return any(name.startswith(tuple(starts)) for name in names for starts in reasons.values())

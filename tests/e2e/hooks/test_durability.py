@@ -37,7 +37,7 @@ def test_32_hooks_at_once_keep_every_handoff(sandbox, shared):
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
-def test_a_fault_at_any_system_call_leaves_the_old_file_or_the_new(sandbox, shared, fault):
+def test_a_fault_at_any_system_call_leaves_the_old_file_or_the_new(sandbox, strace, shared, fault):
     session = bug_fix(sandbox, shared)
     session.pre_compact()
     session.reply("Next step: the newer step.")
@@ -52,7 +52,7 @@ def test_a_fault_at_any_system_call_leaves_the_old_file_or_the_new(sandbox, shar
         for name, folder in folders.items():
             shutil.rmtree(folder)
             shutil.copytree(copy / name, folder)
-        return sandbox.run(shutil.which("strace"), "-o", trace, *options, sandbox.hook_path("pre-compact"), cwd=shared,
+        return sandbox.run(*strace, *options, sandbox.hook_path("pre-compact"), cwd=shared,
                            env=session.env, input=json.dumps(session.payload("PreCompact")), check=False)
 
     def undated(text):

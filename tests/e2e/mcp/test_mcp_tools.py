@@ -1,7 +1,6 @@
 """The MCP tools, through the built server."""
 import json
 import re
-import shutil
 
 import pytest
 
@@ -109,11 +108,11 @@ def test_a_resent_closeout_is_applied_once_even_by_another_server(sandbox, share
     assert over_http(sandbox, clone).ok("context_closeout", **draft)["alreadyApplied"] and snapshot(clone) == files
 
 
-def test_a_killed_closeout_is_whole_once_it_is_sent_again(sandbox, hub):
+def test_a_killed_closeout_is_whole_once_it_is_sent_again(sandbox, hub, strace):
     agent = over_stdio(sandbox, hub)
     for nth in range(1, 7):
         draft = agent.draft(f"Attempt {nth}.", "site")
-        killer = (shutil.which("strace"), "-o", "/dev/null", "-e", f"inject=?rename,?renameat:signal=KILL:when={nth}")
+        killer = (*strace, "-e", f"inject=?rename,?renameat:signal=KILL:when={nth}")
         assert (over_stdio(sandbox, hub, killer).call("context_closeout", **draft) is None) == (nth < 6)
         agent.ok("context_closeout", **draft)
         assert (hub / "projects/site/NEXT_ACTIONS.md").read_text().count(f"paused: Attempt {nth}. <!--") == 1

@@ -226,21 +226,22 @@ def test_a_read_only_file_undoes_the_files_before_it(sandbox, project):
     assert not (project / "agent_docs").exists() and (project / "AGENTS.md").stat().st_mode & 0o777 == 0o600
 
 
-def traced_apply(sandbox, folder, proposal, *options):
-    return sandbox.run(shutil.which("strace"), "-o", sandbox.root / "trace", *options,
-                       "repo-context-hooks", "proposal", "apply", proposal, cwd=folder, check=False)
+@pytest.fixture
+def traced_apply(sandbox, strace):
+    return lambda folder, proposal, *options: sandbox.run(
+        *strace, *options, "repo-context-hooks", "proposal", "apply", proposal, cwd=folder, check=False)
 
 
 THREE_FILES = {"AGENTS.md": MORE_RULES, "specs/old.md": None, "agent_docs/new.md": "new\n"}
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
-def test_a_fault_at_any_system_call_leaves_all_files_old_or_all_new(sandbox, project, fault):
+def test_a_fault_at_any_system_call_leaves_all_files_old_or_all_new(sandbox, project, traced_apply, fault):
     proposal = propose(sandbox, project, THREE_FILES)
     old, saved = snapshot(project), sandbox.root / "saved"
     shutil.rmtree(project / ".git/hooks", ignore_errors=True)
     shutil.copytree(project, saved)
-    traced_apply(sandbox, project, proposal, "-e", "trace=?" + CHANGING_CALLS.replace(",", ",?"))
+    traced_apply(project, proposal, "-e", "trace=?" + CHANGING_CALLS.replace(",", ",?"))
     new, counts, outcomes = snapshot(project), Counter(), Counter()
     for call, rest in re.findall(r"^(\w+)\((.*)", (sandbox.root / "trace").read_text(), re.MULTILINE):
         counts[call] += 1
@@ -248,7 +249,7 @@ def test_a_fault_at_any_system_call_leaves_all_files_old_or_all_new(sandbox, pro
             continue
         shutil.rmtree(project)
         shutil.copytree(saved, project)
-        traced_apply(sandbox, project, proposal, "-e", f"inject={call}:{fault}:when={counts[call]}")
+        traced_apply(project, proposal, "-e", f"inject={call}:{fault}:when={counts[call]}")
         waiting = report(sandbox, project, "proposal", "list")["proposals"]
         assert snapshot(project) == (old if waiting else new), (call, counts[call])
         assert not (state(project) / "applying").exists()
@@ -256,33 +257,33 @@ def test_a_fault_at_any_system_call_leaves_all_files_old_or_all_new(sandbox, pro
     assert outcomes[True] > 10 and outcomes[False] > 1
 
 
-def kill_midway(sandbox, folder, proposal):
+def kill_midway(traced_apply, folder, proposal):
     """Kills `apply` after the journal and AGENTS.md are in place, and specs/old.md is removed."""
-    killed = traced_apply(sandbox, folder, proposal, "-e", "inject=?rename,?renameat,?renameat2:signal=KILL:when=3")
+    killed = traced_apply(folder, proposal, "-e", "inject=?rename,?renameat,?renameat2:signal=KILL:when=3")
     assert killed.returncode == -signal.SIGKILL and (folder / "AGENTS.md").read_text() == MORE_RULES
 
 
-def test_recovery_never_overwrites_a_later_edit(sandbox, project):
-    kill_midway(sandbox, project, propose(sandbox, project, THREE_FILES))
+def test_recovery_never_overwrites_a_later_edit(sandbox, project, traced_apply):
+    kill_midway(traced_apply, project, propose(sandbox, project, THREE_FILES))
     write(project / "AGENTS.md", "By hand since.\n")
     assert "AGENTS.md: someone else has changed it" in sandbox.cli("proposal", "list", cwd=project).stderr
     assert snapshot(project) == {"AGENTS.md": b"By hand since.\n", "specs/old.md": b"old\n", "main.py": b"pass\n"}
 
 
-def test_a_killed_apply_can_be_run_again_even_after_the_clone_has_moved(sandbox, project):
+def test_a_killed_apply_can_be_run_again_even_after_the_clone_has_moved(sandbox, project, traced_apply):
     proposal = propose(sandbox, project, THREE_FILES)
-    kill_midway(sandbox, project, proposal)
+    kill_midway(traced_apply, project, proposal)
     moved = project.rename(sandbox.root / "moved")
     sandbox.cli("proposal", "apply", proposal, cwd=moved)
     assert snapshot(moved) == {"AGENTS.md": MORE_RULES.encode(), "agent_docs/new.md": b"new\n", "main.py": b"pass\n"}
 
 
-def test_a_worktree_has_its_own_files_and_any_other_recovers_it(sandbox, project):
+def test_a_worktree_has_its_own_files_and_any_other_recovers_it(sandbox, project, traced_apply):
     tree = sandbox.root / "tree"
     sandbox.git(project, "worktree", "add", "--quiet", tree)
     old = snapshot(project)
     proposal = propose(sandbox, tree, THREE_FILES)
-    kill_midway(sandbox, tree, proposal)
+    kill_midway(traced_apply, tree, proposal)
     sandbox.cli("history", cwd=project)
     assert sandbox.git(tree, "status", "--porcelain") == ""
     sandbox.cli("proposal", "apply", proposal, cwd=tree)

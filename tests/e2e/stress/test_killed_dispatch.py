@@ -6,7 +6,7 @@ from e2e.team.members import Agent, bus
 from e2e.work import state
 
 
-def test_a_dispatch_that_is_killed_at_any_write_mails_each_task_once(sandbox, repo):
+def test_a_dispatch_that_is_killed_at_any_write_mails_each_task_once(sandbox, repo, strace):
     lead, api = Agent(sandbox, "lead", repo), Agent(sandbox, "api")
     for title in ("First", "Second"):
         lead.run("task", "add", title, "--assignee", "api")
@@ -18,7 +18,7 @@ def test_a_dispatch_that_is_killed_at_any_write_mails_each_task_once(sandbox, re
         for folder, copy in folders.items():
             shutil.rmtree(folder)
             shutil.copytree(copy, folder)
-        return sandbox.run(shutil.which("strace"), "-o", trace, *options, sandbox.prefix / "bin/repo-context-hooks",
+        return sandbox.run(*strace, *options, sandbox.prefix / "bin/repo-context-hooks",
                            "task", "dispatch", cwd=repo, check=False)
 
     # Each file is published by a rename, and a new one's folder is synced after it.

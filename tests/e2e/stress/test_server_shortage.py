@@ -1,30 +1,29 @@
 """`serve` when the system gives it few threads."""
 import os
-import shutil
 import signal
 
 from e2e.mcp.wire import Server, add_token, request
 from support.sandbox import TIMEOUT
 
 
-def with_threads(sandbox, count):
+def with_threads(strace, count):
     """Words that go before a command: strace fails each start of a thread after the first `count` by one thread."""
-    return [shutil.which("strace"), "-f", "-qq", "-o", sandbox.root / "trace", "-e", "trace=clone,?clone3",
+    return [*strace, "-f", "-qq", "-e", "trace=clone,?clone3",
             "-e", f"inject=clone,?clone3:error=EAGAIN:when={count + 1}+"]
 
 
-def test_a_server_that_gets_no_thread_says_so_and_announces_no_port(sandbox, repo):
+def test_a_server_that_gets_no_thread_says_so_and_announces_no_port(sandbox, repo, strace):
     add_token(sandbox, repo)
     for count in (0, 1):
-        result = sandbox.run(*with_threads(sandbox, count), sandbox.prefix / "bin/repo-context-hooks", "serve",
+        result = sandbox.run(*with_threads(strace, count), sandbox.prefix / "bin/repo-context-hooks", "serve",
                              "--port", "0", cwd=repo, check=False)
 
         assert (result.returncode, result.stdout) == (1, "") and "cannot start the server's threads" in result.stderr
 
 
-def test_a_server_that_gets_few_threads_serves_its_clients_in_turn(sandbox, repo):
+def test_a_server_that_gets_few_threads_serves_its_clients_in_turn(sandbox, repo, strace):
     token = add_token(sandbox, repo)
-    server = Server(sandbox, repo, prefix=with_threads(sandbox, 2))
+    server = Server(sandbox, repo, prefix=with_threads(strace, 2))
     clients = [server.connect(token) for _ in range(8)]
     for client in clients:
         client.http.connect()
