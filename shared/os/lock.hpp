@@ -31,7 +31,7 @@ class Lock {
       return Error{format("{}: another process held this lock for too long", file)};
     }
     if (is_held != true) {
-      return last_error(file);
+      return Error{last_error(file).message + "; nothing can be saved on a drive that has no file locks"};
     }
     return Lock(std::move(fd).value());
   }

@@ -1,5 +1,6 @@
 // The other programs of a Windows machine, for tests under wine. It shares no code with what it tests.
 //   wait [FILE]            prints its process id, and holds FILE as a virus scanner would, until its input ends
+//   hide FILE              the same, but nobody else may even read FILE
 //   host LINE              runs LINE through cmd.exe, and then does as `wait`
 //   record FILE WORD...    saves its folder, words and input in FILE, and answers as a task provider
 //   fail                   complains on standard error, and exits with 3
@@ -85,8 +86,8 @@ int wmain(int argc, wchar_t** argv) {
   }
   if (words[0] == L"host") {
     _wsystem(words[1].c_str());
-  } else if (words.size() > 1 && CreateFileW(words[1].c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0,
-                                             nullptr) == INVALID_HANDLE_VALUE) {
+  } else if (words.size() > 1 && CreateFileW(words[1].c_str(), GENERIC_READ, words[0] == L"hide" ? 0 : FILE_SHARE_READ,
+                                             nullptr, OPEN_EXISTING, 0, nullptr) == INVALID_HANDLE_VALUE) {
     return 1;
   }
   std::cout << GetCurrentProcessId() << '\n' << std::flush;

@@ -1,12 +1,16 @@
 """What Windows does differently. scripts/cross.sh runs these under wine, beside a share of the usual tests."""
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import threading
+import time
 
 import pytest
+import yaml
 
+from e2e.work import state
 from support import tools, wine
 from support.claude_session import ClaudeSession
 from support.sandbox import HOOKS, ROOT, additional_context, snapshot, wait_until, write
@@ -80,6 +84,13 @@ def test_powershell_reads_a_command_as_the_program_and_its_words(sandbox, host, 
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": 1, "DOTNET_ROOT": shell.parent / "lib/dotnet",
         "PATH": f"{shell}:/usr/bin:/bin"})
     assert words.stdout.splitlines() == [hook_file("stop"), "--host", host]
+
+
+def test_hermes_gets_a_command_that_splits_without_escapes(sandbox):
+    sandbox.cli("install", "--platform", "hermes")
+    hooks = yaml.safe_load((sandbox.home / ".hermes/config.yaml").read_text())["hooks"]
+    lines = [shlex.split(hook["command"], posix=False) for event in hooks.values() for hook in event]
+    assert [f'"{hook_file("stop")}"', "--host", "hermes"] in lines
 
 
 def test_cmd_runs_a_plugins_command_and_the_host_behind_it_is_known_to_be_alive(sandbox, repo):
@@ -169,6 +180,30 @@ def test_a_file_that_a_scanner_holds_is_replaced_once_it_lets_go(sandbox):
     assert "SessionStart" in settings.read_text()
 
 
+def test_a_session_that_a_backup_holds_is_read_once_it_lets_go(sandbox, repo):
+    session = ClaudeSession(sandbox, repo)
+    session.prompt("Round each line item.")
+    session.stop()
+    (digest,) = (state(repo) / "sessions").glob("*.json")
+    backup, _ = sandbox.helper("hide", windows_path(digest))
+    # The hook makes this file just before it reads the session.
+    lock = state(repo) / "sessions.lock"
+    lock.unlink()
+    session.path.write_text("")
+
+    def let_go_once_the_hook_waits():
+        wait_until(lock.exists, "the hook")
+        time.sleep(0.1)
+        backup.stdin.close()
+
+    letting_go = threading.Thread(target=let_go_once_the_hook_waits)
+    letting_go.start()
+    session.prompt("And the tax too.")
+    session.stop()
+    letting_go.join()
+    assert "Round each line item" in digest.read_text()
+
+
 def test_a_file_that_stays_held_is_named_and_nothing_is_changed(sandbox):
     settings = write(sandbox.home / ".claude/settings.json", "{}\n")
     before = snapshot(sandbox.home)
@@ -200,8 +235,9 @@ def test_a_programs_complaint_is_shown(sandbox, repo):
 def test_a_batch_file_runs_but_gets_no_word_that_it_would_take_for_a_command(sandbox, repo):
     write(sandbox.home / "tools/tracker.cmd", '@echo {"tasks": [{"id": "7", "title": "%~1"}]}\r\n')
     on_path = {"WINEPATH": windows_path(sandbox.home / "tools")}
-    set_provider(sandbox, "tracker", "Two words")
-    assert "Two words" in sandbox.cli("task", "list", cwd=repo, env=on_path).stdout
+    for word in ("Two words", "one,two=three"):
+        set_provider(sandbox, "tracker", word)
+        assert word in sandbox.cli("task", "list", cwd=repo, env=on_path).stdout
     set_provider(sandbox, "tracker", "a & b")
     assert "a batch file would" in sandbox.cli("task", "list", cwd=repo, env=on_path, check=False).stderr
 

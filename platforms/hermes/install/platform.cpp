@@ -39,7 +39,7 @@ Strings unapproved_events(const InstallContext& install) {
     bool approved = false;
     for (const json::Value approval : approvals) {
       approved = approved || (approval["event"] == event &&
-                              approval["command"].string() == install.hook_command(hook, "hermes", Shell::posix));
+                              approval["command"].string() == install.hook_command(hook, "hermes", Shell::cmd));
     }
     if (!approved) {
       events.emplace_back(event);
@@ -48,7 +48,8 @@ Strings unapproved_events(const InstallContext& install) {
   return events;
 }
 
-// One block for each event, because the user's lists for them may be apart. Hermes splits a command as a shell would.
+// One block for each event, because the user's lists for them may be apart. Hermes splits a command itself, and
+// on Windows it knows no escape inside quotes.
 Plan install_plan(const InstallContext& install) {
   const std::string file = config_file(install);
   Strings needed;
@@ -60,7 +61,7 @@ Plan install_plan(const InstallContext& install) {
   Plan plan{.home = home_folder(install)};
   for (const auto& [event, hook] : k_events) {
     const std::string name(event);
-    const std::string command = install.hook_command(hook, "hermes", Shell::posix);
+    const std::string command = install.hook_command(hook, "hermes", Shell::cmd);
     const bool optional = event == k_turn_end;
     const Strings events = optional ? Strings{name} : needed;
     const MarkedBlock block{.comment = MarkedBlock::Comment::hash,

@@ -12,7 +12,8 @@
 
 namespace rch::os::detail {
 
-// For this user and the system alone, whatever the folder above allows. Null if the user cannot be told.
+// For this user and the system alone, whatever the folder above allows. Null if the user cannot be told, and in a
+// sandbox: its rights come from the folder above, and its user may not be the person's.
 inline Local<void> owner_only_descriptor() {
   HANDLE opened = nullptr;
   const Handle token(::OpenProcessToken(::GetCurrentProcess(), TOKEN_QUERY, &opened) != 0 ? opened : nullptr);
@@ -22,7 +23,8 @@ inline Local<void> owner_only_descriptor() {
   } user{};
   DWORD size = 0;
   wchar_t* id = nullptr;
-  if (!token || ::GetTokenInformation(token.get(), TokenUser, &user, sizeof user, &size) == 0 ||
+  if (!token || ::IsTokenRestricted(token.get()) != 0 ||
+      ::GetTokenInformation(token.get(), TokenUser, &user, sizeof user, &size) == 0 ||
       ::ConvertSidToStringSidW(user.head.User.Sid, &id) == 0) {
     return nullptr;
   }

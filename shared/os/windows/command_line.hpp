@@ -25,8 +25,10 @@ inline std::string find_program(std::string_view name, std::string_view search_p
 }
 
 // So that the C library of the program reads it back as it is: backslashes count double only before a quote.
-inline std::string quoted_word(std::string_view word) {
-  if (!word.empty() && word.find_first_of(" \t\n\v\"*?[]{}'~(),;=") == k_npos) {
+// A batch file also splits at a comma or the like, whereas rundll32 wants its comma bare.
+inline std::string quoted_word(std::string_view word, bool for_batch) {
+  if (!word.empty() && word.find_first_of(" \t\n\v\"*?[]{}'~()") == k_npos &&
+      !(for_batch && word.find_first_of(",;=") != k_npos)) {
     return std::string(word);
   }
   std::string out = "\"";
@@ -44,7 +46,7 @@ inline Result<std::wstring> command_line(const std::string& program, const Strin
     if (is_batch_file(program) && arguments[i].find_first_of("\"%!^&|<>\r\n") != k_npos) {
       return Error{format("{}: a batch file would take part of '{}' for a command", program, arguments[i])};
     }
-    line += " " + quoted_word(arguments[i]);
+    line += " " + quoted_word(arguments[i], is_batch_file(program));
   }
   return wide(line);
 }

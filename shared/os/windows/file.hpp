@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "shared/os/clock.hpp"
 #include "shared/os/file_info.hpp"
 #include "shared/os/windows/api.hpp"
 
@@ -24,6 +25,22 @@ inline bool was_absent() {
 }
 inline bool was_below_a_file() { return ::GetLastError() == ERROR_DIRECTORY; }
 inline bool was_taken() { return ::GetLastError() == ERROR_ALREADY_EXISTS || ::GetLastError() == ERROR_FILE_EXISTS; }
+inline bool was_not_shared() { return ::GetLastError() == ERROR_SHARING_VIOLATION; }
+
+// A virus scanner, an indexer or a backup lets go of a file in a moment. Gives what the last call gave.
+template <typename Call>
+auto patiently(bool (*may_pass)(), const Call& call) {
+  decltype(call()) outcome{};
+  DWORD failure = 0;
+  const auto is_decided = [&] {
+    outcome = call();
+    failure = ::GetLastError();
+    return outcome || !may_pass();
+  };
+  wait_until(is_decided, Deadline(std::chrono::seconds(1)));
+  ::SetLastError(failure);
+  return outcome;
+}
 
 // Takes a folder too.
 inline Descriptor open_existing(const std::string& path, DWORD access, DWORD flags = 0) {
@@ -31,7 +48,9 @@ inline Descriptor open_existing(const std::string& path, DWORD access, DWORD fla
                                       flags | FILE_FLAG_BACKUP_SEMANTICS, nullptr));
 }
 
-inline Descriptor open_to_read(const std::string& path) { return open_existing(path, GENERIC_READ); }
+inline Descriptor open_to_read(const std::string& path) {
+  return patiently(was_not_shared, [&] { return open_existing(path, GENERIC_READ); });
+}
 
 // A symbolic link or a junction. Other reparse points, such as OneDrive's, stand for the file itself.
 inline bool is_link(HANDLE handle) {
@@ -71,7 +90,10 @@ inline bool is_batch_file(std::string_view path) {
 }
 
 inline std::optional<FileInfo> info_at(const std::string& path, DWORD flags) {
-  const Descriptor fd = open_existing(path, FILE_READ_ATTRIBUTES, flags);
+  Descriptor fd = open_existing(path, FILE_READ_ATTRIBUTES, flags);
+  if (!fd && ::GetLastError() == ERROR_CANT_ACCESS_FILE) {
+    fd = open_existing(path, FILE_READ_ATTRIBUTES, k_link_itself);  // A Store program's alias can only be run.
+  }
   std::optional<FileInfo> found = fd ? info_of(fd) : std::nullopt;
   if (found && (lower(path).ends_with(path::k_program_suffix) || is_batch_file(path))) {
     found->mode |= 0111U;

@@ -10,22 +10,8 @@
 namespace rch::os {
 namespace detail {
 
-inline bool was_held() {
-  return ::GetLastError() == ERROR_ACCESS_DENIED || ::GetLastError() == ERROR_SHARING_VIOLATION;
-}
-
-// A file that anyone has open cannot be replaced. A virus scanner, an indexer or a reader lets go in a moment.
-template <typename Call>
-bool patiently(const Call& call) {
-  DWORD failure = 0;
-  const auto is_decided = [&] {
-    failure = call() ? 0 : ::GetLastError();
-    return failure == 0 || !was_held();
-  };
-  wait_until(is_decided, Deadline(std::chrono::seconds(1)));
-  ::SetLastError(failure);
-  return failure == 0;
-}
+// A file that anyone has open cannot be replaced or removed.
+inline bool was_held() { return was_not_shared() || ::GetLastError() == ERROR_ACCESS_DENIED; }
 
 inline bool make_folder(const std::string& folder, unsigned mode) {
   SECURITY_ATTRIBUTES access = access_for(mode);
@@ -42,9 +28,10 @@ inline Descriptor open_to_write(const std::string& file, Opening opening, unsign
   SECURITY_ATTRIBUTES access = access_for(mode);
   const DWORD rights =
       opening == Opening::append ? FILE_APPEND_DATA | FILE_READ_ATTRIBUTES : GENERIC_READ | GENERIC_WRITE;
-  Descriptor fd =
-      descriptor_for(::CreateFileW(native(file).c_str(), rights, k_share_all, &access,
-                                   opening == Opening::fresh ? CREATE_NEW : OPEN_ALWAYS, k_link_itself, nullptr));
+  Descriptor fd = patiently(was_not_shared, [&] {
+    return descriptor_for(::CreateFileW(native(file).c_str(), rights, k_share_all, &access,
+                                        opening == Opening::fresh ? CREATE_NEW : OPEN_ALWAYS, k_link_itself, nullptr));
+  });
   if (fd && is_link(handle_of(fd.get()))) {
     fd = Descriptor();
     ::SetLastError(ERROR_CANT_ACCESS_FILE);
@@ -65,16 +52,19 @@ inline void take_mode(const Descriptor& fd, const FileInfo& like) {
 inline bool sync(const Descriptor& fd) { return ::FlushFileBuffers(handle_of(fd.get())) != 0; }
 
 // A running program can be renamed, but neither replaced nor removed. It goes where Windows clears up, else beside.
-inline void set_running_program_aside(const std::string& file) {
+// Gives its new path, if it was moved.
+inline std::string set_running_program_aside(const std::string& file) {
   if (!file.ends_with(path::k_program_suffix) || !exists(file) || is_writable(file)) {
-    return;
+    return {};
   }
   const std::string name = format("{}.{}-{}.old", path::name(file), ::GetCurrentProcessId(), wall_clock().count());
   for (const std::string& folder : {default_temporary_folder(), std::string(path::parent(file))}) {
-    if (::MoveFileExW(native(file).c_str(), native(path::join(folder, name)).c_str(), 0) != 0) {
-      return;
+    if (std::string aside = path::join(folder, name);
+        ::MoveFileExW(native(file).c_str(), native(aside).c_str(), 0) != 0) {
+      return aside;
     }
   }
+  return {};
 }
 
 // NTFS can replace a file under a reader who allows it, as ours do. MoveFileEx does not ask for that.
@@ -98,12 +88,16 @@ inline bool move_under_readers(const std::string& from, const std::string& to) {
 }
 
 inline Status move(const std::string& from, const std::string& to, DWORD flags) {
-  set_running_program_aside(to);
+  const std::string aside = set_running_program_aside(to);
   const auto call = [&] {
     return ::MoveFileExW(native(from).c_str(), native(to).c_str(), MOVEFILE_REPLACE_EXISTING | flags) != 0 ||
            (was_held() && move_under_readers(from, to));
   };
-  return patiently(call) ? Status() : last_error(to);
+  Status moved = patiently(was_held, call) ? Status() : last_error(to);
+  if (!moved && !aside.empty()) {
+    ::MoveFileExW(native(aside).c_str(), native(to).c_str(), 0);
+  }
+  return moved;
 }
 
 inline void set_attribute(const std::string& file, DWORD attribute, bool is_on) {
@@ -168,7 +162,7 @@ inline Status remove_file(const std::string& file) {
   }
   detail::set_running_program_aside(file);
   const auto call = [&] { return ::DeleteFileW(detail::native(file).c_str()) != 0; };
-  return detail::patiently(call) || detail::was_absent() ? Status() : last_error(file);
+  return detail::patiently(detail::was_held, call) || detail::was_absent() ? Status() : last_error(file);
 }
 
 inline Status rename(const std::string& from, const std::string& to) { return detail::move(from, to, 0); }

@@ -95,6 +95,14 @@ def test_a_read_only_folder_changes_nothing_and_still_gives_a_brief(sandbox, sha
     assert any("Permission denied" in error for error in errors(state(shared)) + errors(sandbox.home))
 
 
+def test_doctor_names_a_drive_that_has_no_locks(sandbox, repo, strace):
+    sandbox.cli("install", "--platform", "claude")
+    session = bug_fix(sandbox, repo)
+    sandbox.run(*strace, "-e", "inject=fcntl:error=ENOLCK", sandbox.hook_path("stop"), env=session.env,
+                input=json.dumps(session.payload("Stop")))
+    assert "a drive that has no file locks" in sandbox.cli("doctor", cwd=repo, check=False).stdout
+
+
 @pytest.mark.parametrize("pattern", ["sessions/*.json", "roster.json", "catalog-*.json"])
 def test_damaged_state_is_reported_and_rebuilt(sandbox, shared, pattern):
     session = bug_fix(sandbox, shared)
