@@ -88,7 +88,7 @@ def test_powershell_reads_a_command_as_the_program_and_its_words(sandbox, host, 
 
 def test_hermes_gets_a_command_that_splits_without_escapes(sandbox):
     sandbox.cli("install", "--platform", "hermes")
-    hooks = yaml.safe_load((sandbox.home / ".hermes/config.yaml").read_text())["hooks"]
+    hooks = yaml.safe_load((sandbox.home / "AppData/Local/hermes/config.yaml").read_text())["hooks"]
     lines = [shlex.split(hook["command"], posix=False) for event in hooks.values() for hook in event]
     assert [f'"{hook_file("stop")}"', "--host", "hermes"] in lines
 
