@@ -117,8 +117,9 @@ build_for_macos() {
   zig=$(pinned_tool zig 0.15.2 version)
   zig=$(printf %q "$zig")
   for tool in cc c++; do
-    # Unoptimised, zig would add debug information and UBSan.
-    write_launcher "$tools/$tool" "$zig" "$tool" -target "${processor/arm64/aarch64}-macos.13.3" -g0 -fno-sanitize=undefined
+    # Unoptimised, zig would add debug information and UBSan. It cannot compile simdjson's AVX-512 code.
+    write_launcher "$tools/$tool" "$zig" "$tool" -target "${processor/arm64/aarch64}-macos.13.3" -g0 \
+      -fno-sanitize=undefined -DSIMDJSON_IMPLEMENTATION_ICELAKE=0
   done
   for tool in ar ranlib; do
     write_launcher "$tools/$tool" "$zig" "$tool"
@@ -136,7 +137,7 @@ test_under_qemu() {
   for program in "$build"/bin/* "$build"/libexec/*/*; do
     launcher=$build/emulated/${program#"$build"/}
     # shellcheck disable=SC2016 # The launcher expands it.
-    write_launcher "$launcher" "$(command -v qemu-aarch64)" -L /usr/aarch64-linux-gnu '"$(/bin/readlink -f "$0").elf"'
+    write_launcher "$launcher" "$(command -v qemu-aarch64)" '"$(/bin/readlink -f "$0").elf"'
     cp "$program" "$launcher.elf"
   done
   step "End-to-end tests under qemu-user"

@@ -15,7 +15,7 @@ std::string usual_transcript(const Call& call, const Context& context) {
     return {};
   }
   std::string expected;
-  for (const std::string& project : project_names(call.folder.substr(1))) {
+  for (const std::string& project : project_names(call.folder)) {
     const std::string folder = format("{}/.cursor/projects/{}", context.home(), project);
     const std::string stem = format("{}/agent-transcripts/{}", folder, call.session);
     const std::string nested = format("{}/{}.jsonl", stem, call.session);

@@ -11,7 +11,9 @@ UNDER_EMULATION = {
     "They need a native build tree": ["test_build.py", "test_packages.py", "test_archive.py", "test_npm.py"],
     "The command's own path is not its launcher's": [
         "test_install.py::test_a_moved_install_with_an_awkward_path",
-        "test_skills.py::test_each_host_gets_every_skill",
+        "test_skills.py::test_each_host_gets_every_skill", "test_import_history.py::test_install_starts_it",
+        "test_stored_hosts.py::test_install_upgrades_them",
+        *(f"test_permissions.py::test_{start}" for start in ("install_adds", "the_tools_that", "an_install_from")),
         *(f"test_install_mcp.py::test_{start}" for start in (
             "the_server_is_registered", "no_mcp_leaves", "a_moved_program", "claude_rewrites", "what_codex_adds",
             "hermess_empty"))],

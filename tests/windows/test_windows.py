@@ -137,6 +137,28 @@ def test_every_spelling_of_a_path_names_the_same_project_and_file(sandbox, repo,
     assert "Round each" in sandbox.cli("brief", "--repo-root", spell(repo)).stdout
 
 
+def cursors_transcript(sandbox, repo, drive, words):
+    project = drive + re.sub("[^A-Za-z0-9]+", "-", str(repo))
+    row = {"role": "user", "message": {"content": [{"type": "text", "text": words}]}}
+    return write(sandbox.home / f".cursor/projects/{project}/agent-transcripts/one/one.jsonl", json.dumps(row) + "\n")
+
+
+@pytest.mark.parametrize("spelling", ["backslashes", "editor"])
+def test_cursors_transcript_is_found_by_the_projects_drive_and_path(sandbox, repo, spelling):
+    cursors_transcript(sandbox, repo, "z", "Round each line item.")
+    sandbox.hook("stop", {"conversation_id": "one", "cursor_version": "3.20.17", "hook_event_name": "stop",
+                          "workspace_roots": [SPELLINGS[spelling](repo)]}, args=["--host", "cursor"])
+    assert "Round each line item" in sandbox.cli("brief", cwd=repo).stdout
+
+
+@pytest.mark.parametrize("drive", ["z", "Z"])
+def test_cursors_past_session_is_imported_into_its_project(sandbox, repo, drive):
+    transcript = cursors_transcript(sandbox, repo, drive, "Round each line item.")
+    sandbox.run("touch", "-d", "1 hour ago", transcript)
+    sandbox.cli("import", "--history")
+    assert "line item" in sandbox.cli("search", "round", cwd=repo).stdout
+
+
 def test_no_spelling_of_the_home_folder_is_saved(sandbox, repo):
     session = ClaudeSession(sandbox, repo)
     spellings = [SPELLINGS[name](sandbox.home / name) for name in ("backslashes", "small_drive", "git_bash")]

@@ -9,7 +9,7 @@ namespace {
 std::string folder_named(const std::string& above, std::string_view project) {
   for (const std::string& name : os::list(above)) {
     const std::string folder = path::join(above, name);
-    for (const std::string& spelt : project_names(folder.substr(1))) {
+    for (const std::string& spelt : project_names(folder)) {
       const bool is_above = project.starts_with(spelt.ends_with('-') ? spelt : spelt + "-");
       if (std::string found = project == spelt ? folder
                               : is_above       ? folder_named(folder, project)
@@ -30,7 +30,10 @@ std::vector<PastSession> history(Context& context) {
   std::vector<PastSession> sessions;
   for (const std::string& project : context.home().empty() ? Strings() : os::list(projects)) {
     for (const std::string& file : files_below(format("{}/{}/agent-transcripts", projects, project), ".jsonl", 1)) {
-      sessions.push_back(undated_transcript(file, [project] { return folder_named("/", project); }));
+      sessions.push_back(undated_transcript(file, [project] {
+        return k_windows ? folder_named(upper(project.substr(0, 1)) + ":/", lower(project))
+                         : folder_named("/", project);
+      }));
     }
   }
   return sessions;
