@@ -20,8 +20,10 @@ std::string resume_command(const Digest& digest) {
   if (platform == all_platforms().end() || platform->resume.empty() || !has_id || !is_kept || !os::is_folder(folder)) {
     return {};
   }
-  const std::string move = folder == os::current_folder() ? "" : format("cd {} && ", path::shell_word(folder));
-  return move + platform->resume + path::shell_word(digest.session_id);
+  // The PowerShell that comes with Windows has no &&.
+  const Shell shell = k_windows ? Shell::powershell : Shell::posix;
+  const std::string move = format("cd {}{} ", word_for(shell, folder), k_windows ? ";" : " &&");
+  return (folder == os::current_folder() ? "" : move) + platform->resume + word_for(shell, digest.session_id);
 }
 
 OpenTask open_task(Context& context, const Workspace& workspace, const WorkSummary& summary) {

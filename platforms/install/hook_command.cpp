@@ -54,24 +54,30 @@ Strings words_on_windows(std::string_view command) {
   return simple_command_words(as_posix);
 }
 
-// A plain path with slashes means the same to every shell, so it is left bare. To PowerShell a quoted one is only text.
-std::string quoted_program(std::string program, Shell shell) {
-  if (shell == Shell::posix) {
-    return path::shell_word(program);
-  }
-  if (shell == Shell::cmd) {
-    return format("\"{}\"", program);
-  }
-  if (shell == Shell::none || (path::shell_word(program) == program && !contains_any(program, {",", "="}))) {
-    return program;
-  }
-  for (const std::string_view quote : k_powershell_quotes) {
-    program = replace_all(program, quote, format("{0}{0}", quote));
-  }
-  return format("& '{}'", program);
+// To PowerShell a quoted path is only text, unless & runs it.
+std::string quoted_program(const std::string& program, Shell shell) {
+  const std::string word = word_for(shell, program);
+  return shell == Shell::powershell && word != program ? "& " + word : word;
 }
 
 }  // namespace
+
+// A plain path with slashes means the same to every shell, so it is left bare.
+std::string word_for(Shell shell, std::string text) {
+  if (shell == Shell::posix) {
+    return path::shell_word(text);
+  }
+  if (shell == Shell::cmd) {
+    return format("\"{}\"", text);
+  }
+  if (shell == Shell::none || (path::shell_word(text) == text && !contains_any(text, {",", "="}))) {
+    return text;
+  }
+  for (const std::string_view quote : k_powershell_quotes) {
+    text = replace_all(text, quote, format("{0}{0}", quote));
+  }
+  return format("'{}'", text);
+}
 
 std::string HookCommand::line(Shell shell) const {
   Strings words{quoted_program(program, shell)};

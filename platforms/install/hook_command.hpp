@@ -13,6 +13,9 @@ namespace rch {
 // What reads the command. With `none`, the host takes the program's path as it is, and the arguments apart.
 enum class Shell : uint8_t { posix, powershell, cmd, none };
 
+// Quoted as that shell needs it.
+std::string word_for(Shell shell, std::string text);
+
 // A command line that runs one of our hooks and nothing else.
 struct HookCommand {
   std::string program;

@@ -65,11 +65,14 @@ void follow_sessions(Events& events) {
 
 }  // namespace
 
-std::string project_id(std::string_view root) { return sha256(root).substr(0, 16); }
+std::string project_id(std::string_view root) {
+  return sha256(k_windows ? replace_all(root, "/", "\\") : std::string(root)).substr(0, 16);
+}
 
 std::string python_logs_folder(const Context& context) {
   const std::string moved = moved_logs_folder(context);
-  const std::string cache = context.folder("XDG_CACHE_HOME", ".cache");
+  const std::string cache =
+      k_windows ? context.folder("LOCALAPPDATA", "AppData/Local") : context.folder("XDG_CACHE_HOME", ".cache");
   return !moved.empty() || cache.empty() ? moved : format("{}/{}/telemetry", cache, k_product);
 }
 

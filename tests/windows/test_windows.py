@@ -1,4 +1,5 @@
 """What Windows does differently. scripts/cross.sh runs these under wine, beside a share of the usual tests."""
+import hashlib
 import json
 import re
 import shlex
@@ -10,7 +11,7 @@ import time
 import pytest
 import yaml
 
-from e2e.work import state
+from e2e.work import bug_fix, state
 from support import tools, wine
 from support.claude_session import ClaudeSession
 from support.sandbox import HOOKS, ROOT, additional_context, snapshot, wait_until, write
@@ -69,21 +70,32 @@ def test_claude_gets_a_command_that_needs_no_shell(sandbox, repo):
     assert not list(sandbox.root.rglob("events.jsonl"))
 
 
+def powershell_words(sandbox, line):
+    """PowerShell's own parser judges, in its build for Linux."""
+    script = ("[Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$null, [ref]$null)"
+              ".EndBlock.Statements.PipelineElements.CommandElements.Value")
+    shell = tools.conda_package("powershell", "powershell")
+    return sandbox.run(shell / "pwsh", "-NoProfile", "-NonInteractive", "-Command", script, env={
+        "LINE": line, "POWERSHELL_TELEMETRY_OPTOUT": 1, "POWERSHELL_UPDATECHECK": "Off",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": 1, "DOTNET_ROOT": shell.parent / "lib/dotnet",
+        "PATH": f"{shell}:/usr/bin:/bin"}).stdout.splitlines()
+
+
 @pytest.mark.parametrize("host, file", [("codex", ".codex/hooks.json"), ("cursor", ".cursor/hooks.json"),
                                         ("gemini", ".gemini/settings.json"),
                                         ("copilot", ".copilot/hooks/repo-context-hooks.json")])
 def test_powershell_reads_a_command_as_the_program_and_its_words(sandbox, host, file):
-    """PowerShell's own parser judges, in its build for Linux."""
     sandbox.cli("install", "--platform", host)
     lines = re.findall(r'"command": *("(?:[^"\\]|\\.)*stop\.exe[^"]*")', (sandbox.home / file).read_text())
-    script = ("[Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$null, [ref]$null)"
-              ".EndBlock.Statements[0].PipelineElements[0].CommandElements.Value")
-    shell = tools.conda_package("powershell", "powershell")
-    words = sandbox.run(shell / "pwsh", "-NoProfile", "-NonInteractive", "-Command", script, env={
-        "LINE": json.loads(lines[0]), "POWERSHELL_TELEMETRY_OPTOUT": 1, "POWERSHELL_UPDATECHECK": "Off",
-        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": 1, "DOTNET_ROOT": shell.parent / "lib/dotnet",
-        "PATH": f"{shell}:/usr/bin:/bin"})
-    assert words.stdout.splitlines() == [hook_file("stop"), "--host", host]
+    assert powershell_words(sandbox, json.loads(lines[0])) == [hook_file("stop"), "--host", host]
+
+
+def test_powershell_reads_the_line_that_resumes_a_session(sandbox, repo):
+    session = bug_fix(sandbox, repo)
+    session.end()
+    (project,) = json.loads(sandbox.cli("status", "--all", "--json").stdout)["projects"]
+    assert powershell_words(sandbox, project["tasks"][0]["resume"]) == [
+        "cd", ours(repo), "claude", "--resume", session.session_id]
 
 
 def test_hermes_gets_a_command_that_splits_without_escapes(sandbox):
@@ -185,6 +197,13 @@ def test_a_path_longer_than_260_letters_works(sandbox):
 def test_home_is_the_profile_whatever_git_bash_says(sandbox):
     sandbox.cli("install", "--platform", "claude", env={"WINEHOME": windows_path(sandbox.root / "elsewhere")})
     assert (sandbox.home / ".claude/settings.json").exists() and not (sandbox.root / "elsewhere").exists()
+
+
+def test_the_python_tools_log_is_found_where_it_kept_it(sandbox, repo):
+    project = hashlib.sha256(windows_path(repo).encode()).hexdigest()[:16]
+    write(sandbox.home / f"AppData/Local/repo-context-hooks/telemetry/{project}/events.jsonl",
+          '{"timestamp": "2026-01-01T00:00:00+00:00", "event_name": "pre-compact"}\r\n')
+    assert json.loads(sandbox.cli("measure", "--json", cwd=repo).stdout)["observed_events"] == 1
 
 
 def test_a_file_that_a_scanner_holds_is_replaced_once_it_lets_go(sandbox):
