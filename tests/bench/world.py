@@ -81,6 +81,8 @@ class World:
         self.ending = self.long_session(megabytes)
         self.newcomer = ClaudeSession(sandbox, self.repo)
         self.newcomer.start()
+        # Git reads every file that was written in the same second as its index, until a user's command renews that.
+        sandbox.git(self.repo, "status")
 
     def save_history(self, sessions, entries):
         session = bug_fix(self.sandbox, self.repo, "An earlier task about the ledger")
