@@ -71,14 +71,15 @@ def test_claude_gets_a_command_that_needs_no_shell(sandbox, repo):
 
 
 def powershell_words(sandbox, line):
-    """PowerShell's own parser judges, in its build for Linux."""
+    """The words of each statement. PowerShell's own parser judges, in its build for Linux."""
     script = ("[Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$null, [ref]$null)"
-              ".EndBlock.Statements.PipelineElements.CommandElements.Value")
+              """.EndBlock.Statements | ForEach-Object { $_.PipelineElements[0].CommandElements.Value -join "`t" }""")
     shell = tools.conda_package("powershell", "powershell")
-    return sandbox.run(shell / "pwsh", "-NoProfile", "-NonInteractive", "-Command", script, env={
+    parsed = sandbox.run(shell / "pwsh", "-NoProfile", "-NonInteractive", "-Command", script, env={
         "LINE": line, "POWERSHELL_TELEMETRY_OPTOUT": 1, "POWERSHELL_UPDATECHECK": "Off",
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": 1, "DOTNET_ROOT": shell.parent / "lib/dotnet",
-        "PATH": f"{shell}:/usr/bin:/bin"}).stdout.splitlines()
+        "PATH": f"{shell}:/usr/bin:/bin"})
+    return [statement.split("\t") for statement in parsed.stdout.splitlines()]
 
 
 @pytest.mark.parametrize("host, file", [("codex", ".codex/hooks.json"), ("cursor", ".cursor/hooks.json"),
@@ -87,7 +88,7 @@ def powershell_words(sandbox, line):
 def test_powershell_reads_a_command_as_the_program_and_its_words(sandbox, host, file):
     sandbox.cli("install", "--platform", host)
     lines = re.findall(r'"command": *("(?:[^"\\]|\\.)*stop\.exe[^"]*")', (sandbox.home / file).read_text())
-    assert powershell_words(sandbox, json.loads(lines[0])) == [hook_file("stop"), "--host", host]
+    assert powershell_words(sandbox, json.loads(lines[0])) == [[hook_file("stop"), "--host", host]]
 
 
 def test_powershell_reads_the_line_that_resumes_a_session(sandbox, repo):
@@ -95,7 +96,7 @@ def test_powershell_reads_the_line_that_resumes_a_session(sandbox, repo):
     session.end()
     (project,) = json.loads(sandbox.cli("status", "--all", "--json").stdout)["projects"]
     assert powershell_words(sandbox, project["tasks"][0]["resume"]) == [
-        "cd", ours(repo), "claude", "--resume", session.session_id]
+        ["cd", ours(repo)], ["claude", "--resume", session.session_id]]
 
 
 def test_hermes_gets_a_command_that_splits_without_escapes(sandbox):
